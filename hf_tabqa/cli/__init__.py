@@ -1,0 +1,1 @@
+"""The `hf-tabqa` command: argument parsing and printing."""

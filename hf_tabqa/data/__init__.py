@@ -1,0 +1,1 @@
+"""Benchmarks and synthetic questions, all as `Example`s."""

@@ -1,0 +1,1 @@
+"""Files and DataFrames become a `Document`: passages, tables, header paths and numbers."""

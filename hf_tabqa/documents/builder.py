@@ -1,0 +1,50 @@
+"""Collects one source's text and tables in reading order. Every reader fills one."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from hf_tabqa.documents.document import Document, Passage, Place, Table
+from hf_tabqa.documents.quantities import find_quantities
+from hf_tabqa.documents.tables import build_table
+
+_ABBREVIATIONS = "inc|corp|co|ltd|no|vs|approx|mr|ms|dr|st|jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec"
+_STOP = re.compile(rf"\b(?:{_ABBREVIATIONS}|[a-z])\. |(?P<end>[.!?][\"”)]?) ", re.IGNORECASE)
+
+
+def split_sentences(text: str) -> list[str]:
+    """
+    >>> split_sentences("U.S. sales rose 2.5%. Acme Inc. paid $3 on Dec. 31.")
+    ['U.S. sales rose 2.5%.', 'Acme Inc. paid $3 on Dec. 31.']
+    """
+    text = " ".join(filter(None, re.split(r"[ \t\r\n]+", text)))
+    ends = [match.end() for match in _STOP.finditer(text) if match["end"]]
+    pieces = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
+    return [piece for piece in pieces if piece]
+
+
+class DocumentBuilder:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self._blocks: list[Passage | Table] = []
+        self._passages = 0
+        self._tables = 0
+
+    def add_sentence(self, text: str) -> None:
+        if any(character.isalnum() for character in text):
+            self._passages += 1
+            self._blocks.append(Passage(text, Place(self.source, passage=self._passages), find_quantities(text)))
+
+    def add_paragraph(self, text: str) -> None:
+        for sentence in split_sentences(text):
+            self.add_sentence(sentence)
+
+    def add_table(self, grid: Iterable[Sequence[str]], **options: Any) -> None:
+        """Add a grid, captioned by the sentence just before it. `options` are those of `build_table`."""
+        self._tables += 1
+        last = self._blocks[-1] if self._blocks else None
+        lead_in = last.text if isinstance(last, Passage) else ""
+        self._blocks += build_table(grid, Place(self.source, self._tables), lead_in=lead_in, **options)
+
+    def build(self) -> Document:
+        return Document(tuple(self._blocks))

@@ -1,0 +1,48 @@
+"""Reading users' files with clear errors, and writing outputs atomically."""
+
+import gzip
+import json
+import os
+import zlib
+from pathlib import Path
+from typing import Any
+
+from hf_tabqa.errors import TabQAError
+
+
+def read_text(path: Path, limit: int = 1_000_000_000) -> str:
+    """The text of a UTF-8 file, plain or gzipped, of at most `limit` characters."""
+    opener = gzip.open if path.suffix == ".gz" else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as file:
+            text = file.read(limit + 1)
+    except UnicodeDecodeError:
+        raise TabQAError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise TabQAError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+    if len(text) > limit:
+        raise TabQAError(f"{path}: longer than the limit of {limit:,} characters")
+    if "\0" in text:
+        raise TabQAError(f"{path}: not UTF-8 text; save it as UTF-8")
+    if not text.strip():
+        raise TabQAError(f"{path}: the file is empty")
+    return text
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise TabQAError(f"{path}: not valid JSON: {error}") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace `path` in one step, so that a failure leaves the old file whole."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        partial.write_text(text, encoding="utf-8")
+        partial.replace(path)
+    except OSError as error:
+        raise TabQAError(f"{path}: cannot write: {error.strerror}") from None
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""The benchmarks' official scorers, as `evaluate` modules."""

@@ -1,0 +1,1 @@
+"""The model, its processor, its losses and its decoding."""

@@ -1,0 +1,1 @@
+"""What users call: answer questions, predict and score a benchmark."""

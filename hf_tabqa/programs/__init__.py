@@ -1,0 +1,1 @@
+"""The program language: types, parser, grammar, executor and rendering."""

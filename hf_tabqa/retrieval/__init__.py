@@ -1,0 +1,1 @@
+"""Question and document in, the operands worth showing the model out."""

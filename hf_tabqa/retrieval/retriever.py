@@ -1,0 +1,44 @@
+"""Question and document in, the pieces worth showing the model out."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from hf_tabqa.documents.document import Document
+from hf_tabqa.documents.question import Question
+from hf_tabqa.retrieval.candidates import Candidate, Retrieved
+from hf_tabqa.retrieval.features import extract
+from hf_tabqa.retrieval.index import index_of
+from hf_tabqa.retrieval.scorer import Scorer
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Keep the candidates at least `min_probability` likely to be needed: `fewest` to `most` of them."""
+
+    min_probability: float = 0.02
+    fewest: int = 4
+    most: int = 16
+
+    def apply(self, candidates: Sequence[Candidate], scores: np.ndarray) -> list[Retrieved]:
+        """Best first."""
+        likely = int((scores >= math.log(self.min_probability / (1 - self.min_probability))).sum())
+        order = np.argsort(-scores, kind="stable")[: min(max(likely, self.fewest), self.most)]
+        return [Retrieved(candidates[at], float(scores[at])) for at in order]
+
+
+@dataclass(frozen=True, slots=True)
+class Retriever:
+    scorer: Scorer
+    selection: Selection
+
+    def __call__(self, question: Question, document: Document) -> list[Retrieved]:
+        index = index_of(document)
+        if not index.candidates:
+            return []
+        features = extract(question, index)
+        with torch.inference_mode():
+            return self.selection.apply(features.candidates, self.scorer([features]).numpy())
