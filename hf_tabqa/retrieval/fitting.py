@@ -74,14 +74,13 @@ def _loss(scores: Tensor, batch: Sequence[Labelled]) -> Tensor:
     return -(found.sum() + log_absent[~supplies.any(dim=0)].sum()) / len(batch)
 
 
-def cross_fit(labelled: Sequence[Labelled], folds: int, epochs: int, seed: int) -> list[Ranking]:
+@torch.inference_mode()
+def score(scorer: Scorer, item: Labelled) -> np.ndarray:
+    return scorer([item.features]).numpy()
+
+
+def cross_fit(labelled: Sequence[Labelled], folds: int, epochs: int, seed: int) -> list[np.ndarray]:
     """A scorer ranks its own training questions too well, and would hide realistic distractors from the model."""
-    rankings = {}
-    for fold in range(folds):
-        others = [item for item in labelled if item.page % folds != fold]
-        scorer = fit(others or labelled, epochs, seed + 1 + fold)
-        with torch.inference_mode():
-            for at, item in enumerate(labelled):
-                if item.page % folds == fold:
-                    rankings[at] = Ranking(item.features.candidates, scorer([item.features]).numpy(), item.needs)
-    return [rankings[at] for at in range(len(labelled))]
+    rests = [[item for item in labelled if item.page % folds != fold] for fold in range(folds)]
+    scorers = [fit(rest or labelled, epochs, seed + 1 + fold) for fold, rest in enumerate(rests)]
+    return [score(scorers[item.page % folds], item) for item in labelled]

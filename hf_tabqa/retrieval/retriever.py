@@ -19,8 +19,8 @@ from hf_tabqa.retrieval.scorer import Scorer
 class Selection:
     """Keep the candidates at least `min_probability` likely to be needed: `fewest` to `most` of them."""
 
-    min_probability: float = 0.02
-    fewest: int = 4
+    min_probability: float = 0.005
+    fewest: int = 6
     most: int = 16
 
     def apply(self, candidates: Sequence[Candidate], scores: np.ndarray) -> list[Retrieved]:

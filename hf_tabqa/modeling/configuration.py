@@ -1,0 +1,60 @@
+"""The model's architecture, as stored in `config.json`."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from transformers import AutoConfig, PreTrainedConfig
+
+from hf_tabqa.errors import TabQAError
+from hf_tabqa.programs.grammar import SYMBOLS
+
+FORMAT_VERSION = 1
+
+
+class TabQAConfig(PreTrainedConfig):
+    """
+    Args:
+        text_config: The backbone's configuration.
+        backbone, backbone_revision: Where the backbone's first weights came from.
+        symbols: The operators and constants that the decoder can emit, in the order of its embeddings.
+        max_program_length: In symbols and pointers.
+        num_beams: How many partial programs the search keeps.
+        anchor: What contrast pulls supporting cells towards: the question's "mean", or the "separator" after it.
+        temperature: τ, which divides the cosine similarities.
+        contrast_size: The width of the contrastive projections.
+    """
+
+    model_type = "tabqa"
+    sub_configs: ClassVar[dict[str, Any]] = {"text_config": AutoConfig}
+
+    def __init__(
+        self,
+        text_config: PreTrainedConfig | dict[str, Any] | None = None,
+        backbone: str = "",
+        backbone_revision: str | None = None,
+        symbols: Sequence[str] = SYMBOLS,
+        max_program_length: int = 24,
+        num_beams: int = 4,
+        anchor: str = "mean",
+        temperature: float = 0.1,
+        contrast_size: int = 64,
+        format_version: int = FORMAT_VERSION,
+        **kwargs: Any,
+    ) -> None:
+        if format_version > FORMAT_VERSION:
+            raise TabQAError(f"the model is stored in format {format_version}; upgrade hf-tabqa to open it")
+        if anchor not in ("mean", "separator"):
+            raise TabQAError(f"anchor must be 'mean' or 'separator', not '{anchor}'")
+        if not isinstance(text_config, PreTrainedConfig):
+            text_config = AutoConfig.for_model(**(text_config or {"model_type": "t5"}))
+        self.text_config = text_config
+        self.backbone = backbone
+        self.backbone_revision = backbone_revision
+        self.symbols = list(symbols)
+        self.max_program_length = max_program_length
+        self.num_beams = num_beams
+        self.anchor = anchor
+        self.temperature = temperature
+        self.contrast_size = contrast_size
+        self.format_version = format_version
+        super().__init__(**kwargs)

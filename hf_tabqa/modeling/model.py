@@ -1,0 +1,167 @@
+"""A T5 or BART backbone with a pointer decoder and contrastive heads."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel, Cache, PreTrainedModel
+from transformers.utils import ModelOutput
+
+from hf_tabqa.modeling import token_features as features
+from hf_tabqa.modeling.backbones import load_backbone, thin_dropout
+from hf_tabqa.modeling.configuration import TabQAConfig
+from hf_tabqa.modeling.contrast import ContrastHead
+from hf_tabqa.modeling.difference import DIFFERENCE_NAME, apply_difference
+from hf_tabqa.modeling.pointer import Memory, PointerHead
+from hf_tabqa.modeling.processor import PROCESSOR_NAME, TabQAProcessor, stored_file
+
+HEADS = ("features", "pointer", "contrast")
+"""The modules that a backbone does not bring."""
+
+
+@dataclass
+class TabQAOutput(ModelOutput):
+    """Each loss is a mean over the batch's questions. The trainer weights and adds them."""
+
+    logits: Tensor | None = None  # (batch, steps, options)
+    generation_loss: Tensor | None = None
+    sentence_loss: Tensor | None = None
+    row_loss: Tensor | None = None
+    column_loss: Tensor | None = None
+    value_loss: Tensor | None = None
+
+
+class TokenFeatures(nn.Linear):
+    """The sum of one embedding per feature column. A matrix product trains faster than lookups."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__(features.COUNT, width, bias=False)
+
+    def forward(self, columns: Tensor) -> Tensor:
+        present = torch.zeros(*columns.shape[:-1], features.COUNT, dtype=self.weight.dtype, device=columns.device)
+        offsets = torch.as_tensor(features.OFFSETS, device=columns.device)
+        return super().forward(present.scatter(-1, columns + offsets, (columns > 0).to(present.dtype)))
+
+
+class TabQAModel(PreTrainedModel):
+    """`processor`, when set, is saved and loaded with the weights."""
+
+    config_class = TabQAConfig
+    base_model_prefix = "backbone"
+    accepts_loss_kwargs = False
+    _supports_sdpa = True
+
+    def __init__(self, config: TabQAConfig, backbone: PreTrainedModel | None = None) -> None:
+        super().__init__(config)
+        width = config.text_config.d_model
+        self.backbone = AutoModel.from_config(config.text_config) if backbone is None else backbone
+        thin_dropout(self.backbone)
+        self.features = TokenFeatures(width)
+        self.encoder_norm = nn.LayerNorm(width, elementwise_affine=False)
+        self.pointer = PointerHead(width, len(config.symbols))
+        self.contrast = ContrastHead(width, config.contrast_size, config.anchor, config.temperature)
+        # Word embeddings are about 500 times larger in T5 than in BART; what we add to them must match.
+        self.register_buffer("embedding_scale", torch.ones(()))
+        self.processor: TabQAProcessor | None = None
+        self.post_init()
+
+    @classmethod
+    def from_backbone(
+        cls, name: str, decoder_layers: int | None = None, revision: str | None = None, **settings: Any
+    ) -> "TabQAModel":
+        """An untrained model on a pretrained T5 or BART, keeping the first `decoder_layers` (None: all).
+
+        `settings` are those of `TabQAConfig`.
+        """
+        backbone, revision = load_backbone(name, revision, decoder_layers)
+        model = cls(TabQAConfig(backbone.config, name, revision, **settings), backbone)
+        embeddings = backbone.get_input_embeddings()
+        with torch.no_grad():
+            model.embedding_scale.copy_(embeddings(torch.arange(min(embeddings.num_embeddings, 4096))).std())
+        return model.eval()
+
+    @classmethod
+    def from_pretrained(cls, name: str | Path, *args: Any, **kwargs: Any) -> "TabQAModel":
+        """Load a saved model, or one stored as a difference from its backbone, such as `DEFAULT_MODEL`."""
+        hub = {key: kwargs[key] for key in ("revision", "cache_dir", "token", "subfolder") if key in kwargs}
+        if difference := stored_file(name, DIFFERENCE_NAME, **hub):
+            config = TabQAConfig.from_pretrained(name, **hub)
+            backbone, _ = load_backbone(config.backbone, config.backbone_revision, config=config.text_config)
+            config.text_config = backbone.config
+            model = cls(config, backbone).eval()
+            apply_difference(model, difference)
+            model.to(dtype=kwargs.get("dtype"))
+        else:
+            model = super().from_pretrained(name, *args, **{"use_safetensors": True, **kwargs})
+        if isinstance(model, cls) and stored_file(name, PROCESSOR_NAME, **hub):
+            model.processor = TabQAProcessor.from_pretrained(name, **hub)
+        return model
+
+    def save_pretrained(self, folder: str | Path, *args: Any, **kwargs: Any) -> None:
+        """Write a self-contained folder: weights, configuration, tokenizer and retriever."""
+        super().save_pretrained(folder, *args, **kwargs)
+        if self.processor is not None and kwargs.get("is_main_process", True):
+            self.processor.save_pretrained(folder)
+        (Path(folder) / DIFFERENCE_NAME).unlink(missing_ok=True)  # or it would be loaded instead
+
+    def get_input_embeddings(self) -> nn.Module:
+        return self.backbone.get_input_embeddings()
+
+    def encode(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        token_features: Tensor,
+        referent_spans: Tensor,
+        referent_traits: Tensor,
+    ) -> Memory:
+        described = 4 * self.features(token_features)
+        inputs = self.get_input_embeddings()(input_ids) + self.embedding_scale * described
+        hidden = self.backbone.encoder(inputs_embeds=inputs, attention_mask=attention_mask).last_hidden_state
+        options = self.pointer(self.encoder_norm(hidden) + described, referent_spans, referent_traits)
+        return Memory(hidden, attention_mask, *options)
+
+    def decode(self, memory: Memory, choices: Tensor, cache: Cache | None = None) -> Tensor:
+        """Logits over the options after each prefix of `choices`; with a cache, only after the whole."""
+        inputs = self.pointer.embed(memory, choices)[:, 0 if cache is None else -1 :]
+        decoded = self.backbone.decoder(
+            inputs_embeds=self.embedding_scale * inputs,
+            encoder_hidden_states=memory.hidden,
+            encoder_attention_mask=memory.attention_mask,
+            cache=cache,
+            use_cache=cache is not None,
+        )
+        return self.pointer.score(memory, choices, decoded.last_hidden_state)
+
+    def forward(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        token_features: Tensor,
+        referent_spans: Tensor,
+        referent_traits: Tensor,
+        choices: Tensor,
+        allowed: Tensor,
+        labels: Tensor,
+        question_span: Tensor,
+        contrast_spans: Tensor,
+        granularities: Tensor,
+        negatives: Tensor,
+    ) -> TabQAOutput:
+        """Teacher forcing on a batch from `TabQACollator`.
+
+        Args:
+            choices: (batch, steps), the gold option at each step
+            allowed: (batch, steps, options), what the grammar permits
+            labels: (batch, steps, options), every option that is right; none at a padding step
+        """
+        memory = self.encode(input_ids, attention_mask, token_features, referent_spans, referent_traits)
+        logits = self.decode(memory, choices[:, :-1]).masked_fill(~allowed, -1e9)
+        right = logits.log_softmax(dim=-1).masked_fill(~labels, -1e9).logsumexp(dim=-1)
+        generation = -(right * labels.any(dim=-1)).sum(dim=1).mean()
+        hidden = self.encoder_norm(memory.hidden)
+        return TabQAOutput(
+            logits, generation, *self.contrast(hidden, question_span, contrast_spans, granularities, negatives)
+        )

@@ -1,0 +1,84 @@
+"""The decoder's input and output layers: it emits a symbol or points at a referent."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from hf_tabqa.modeling.batching import REFERENT_KINDS
+
+_RELATIONS = 8
+
+
+class Memory(NamedTuple):
+    """All that decoding needs from the encoder."""
+
+    hidden: Tensor  # (batch, tokens, width)
+    attention_mask: Tensor  # (batch, tokens)
+    options: Tensor  # (batch, symbols + referents, width)
+    traits: Tensor  # (batch, symbols + referents, 4): row, column, year, rank by size
+
+
+def span_mask(spans: Tensor, length: int) -> Tensor:
+    """(..., 2) → (..., length)"""
+    positions = torch.arange(length, device=spans.device)
+    return (spans[..., :1] <= positions) & (positions < spans[..., 1:])
+
+
+def masked_mean(mask: Tensor, hidden: Tensor) -> Tensor:
+    """(batch, spans, tokens), (batch, tokens, width) → (batch, spans, width). An empty span gives zeros."""
+    weights = mask.to(hidden.dtype)
+    return weights / weights.sum(dim=-1, keepdim=True).clamp(min=1) @ hidden
+
+
+class PointerHead(nn.Module):
+    def __init__(self, width: int, symbols: int) -> None:
+        super().__init__()
+        self.symbols = nn.Embedding(symbols, width)
+        self.start = nn.Embedding(1, width)
+        self.kinds = nn.Embedding(len(REFERENT_KINDS), width)
+        self.key = nn.Linear(3 * width, width)
+        self.option_norm = nn.LayerNorm(width)
+        self.feedback = nn.Linear(width, width)
+        self.decoder_norm = nn.LayerNorm(width)
+        self.query = nn.Linear(width, width + _RELATIONS)
+
+    def forward(self, tokens: Tensor, spans: Tensor, traits: Tensor) -> tuple[Tensor, Tensor]:
+        """Each option's vector and traits. A referent's vector comes from its own tokens, row and column."""
+        batch, length, width = tokens.shape
+        means = masked_mean(span_mask(spans, length).flatten(1, 2), tokens).view(batch, -1, 3 * width)
+        keys = self.key(means) + self.kinds(traits[..., 0])
+        options = self.option_norm(torch.cat([self.symbols.weight.expand(batch, -1, -1), keys], dim=1))
+        return options, nn.functional.pad(traits[..., 1:], (0, 0, self.symbols.num_embeddings, 0))
+
+    def embed(self, memory: Memory, choices: Tensor) -> Tensor:
+        """The decoder's inputs: a start vector, then what was chosen. (batch, n) → (batch, n + 1, width)"""
+        chosen = memory.options.take_along_dim(choices[..., None], dim=1)
+        start = self.option_norm(self.start.weight).expand(len(choices), 1, -1)
+        return self.feedback(torch.cat([start, chosen], dim=1))
+
+    def score(self, memory: Memory, choices: Tensor, decoded: Tensor) -> Tensor:
+        """Logits for the last `decoded.shape[1]` steps: (batch, steps, options)."""
+        width = decoded.shape[-1]
+        query, gates = self.query(self.decoder_norm(decoded)).split([width, _RELATIONS], dim=-1)
+        relations = _relations(memory.traits, choices)[:, -decoded.shape[1] :]
+        return (query @ memory.options.mT).float() / width**0.5 + (relations * gates[:, :, None]).sum(dim=-1)
+
+
+def _relations(traits: Tensor, choices: Tensor) -> Tensor:
+    """How each option stands to the referent chosen last: (batch, n + 1, options, _RELATIONS).
+
+    A second operand is usually in the first one's row or column, or a year earlier.
+    """
+    choices = nn.functional.pad(choices, (1, 0))
+    chosen = traits.take_along_dim(choices[..., None], dim=1)
+    steps = torch.arange(choices.shape[1], device=choices.device)
+    pointed = chosen[..., 0] > 0
+    last = chosen.take_along_dim((steps * pointed).cummax(dim=1).values[..., None], dim=1)[:, :, None]
+    both = (last > 0) & (traits[:, None] > 0)
+    gap = traits[:, None] - last
+    same, above, below = both & (gap == 0), both & (gap > 0), both & (gap < 0)
+    used = (nn.functional.one_hot(choices, traits.shape[1]) * pointed[..., None]).cumsum(dim=1) > 0
+    year_before = both[..., 2] & (gap[..., 2] == -1)
+    flags = [*same[..., :3].unbind(-1), below[..., 2], year_before, above[..., 3], above[..., 0], used]
+    return torch.stack(flags, dim=-1)

@@ -1,0 +1,101 @@
+"""Question and document in, model input out: the retriever, the layout and the tokenizer together."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, get_args
+
+from safetensors.torch import load_file, save_file
+from transformers import AutoTokenizer, PreTrainedTokenizerFast
+from transformers.utils import cached_file
+
+from hf_tabqa.documents.document import Document
+from hf_tabqa.documents.question import Question
+from hf_tabqa.errors import TabQAError
+from hf_tabqa.files import read_json, write_text
+from hf_tabqa.modeling.encoded import Encoded
+from hf_tabqa.modeling.layout import Style, lay_out
+from hf_tabqa.modeling.vocabulary import Vocabulary
+from hf_tabqa.retrieval.candidates import Retrieved
+from hf_tabqa.retrieval.retriever import Retriever, Selection
+from hf_tabqa.retrieval.scorer import Scorer
+
+PROCESSOR_NAME = "tabqa_processor.json"
+RETRIEVER_NAME = "retriever.safetensors"
+
+
+def stored_file(model: str | Path, name: str, **hub: Any) -> str | None:
+    """The local path of one file of a model, which is a folder or a Hub repository; None if it has no such file."""
+    return cached_file(model, name, _raise_exceptions_for_missing_entries=False, **hub)
+
+
+class TabQAProcessor:
+    """
+    Args:
+        tokenizer: The backbone's.
+        scorer: The retriever's network. `TabQATrainer` fits one if there is none.
+        selection: How many of the scored candidates the model is shown.
+        style: "compact", or the paper's "The [row] of [column] is [value]".
+        max_length: In tokens. The least likely candidates make way until the context fits.
+    """
+
+    def __init__(
+        self,
+        tokenizer: PreTrainedTokenizerFast,
+        scorer: Scorer | None = None,
+        selection: Selection | None = None,
+        style: Style = "compact",
+        max_length: int = 256,
+    ) -> None:
+        if style not in get_args(Style):
+            raise TabQAError(f"style must be 'compact' or 'paper', not '{style}'")
+        self.tokenizer = tokenizer
+        self.vocabulary = Vocabulary(tokenizer)
+        self.scorer = scorer
+        self.selection = selection or Selection()
+        self.style = style
+        self.max_length = max_length
+
+    @classmethod
+    def from_backbone(cls, name: str, revision: str | None = None, **settings: Any) -> "TabQAProcessor":
+        return cls(AutoTokenizer.from_pretrained(name, revision=revision), **settings)
+
+    @classmethod
+    def from_pretrained(cls, name: str | Path, **hub: Any) -> "TabQAProcessor":
+        if not (path := stored_file(name, PROCESSOR_NAME, **hub)):
+            raise TabQAError(f"{name}: not a TabQA model; it has no {PROCESSOR_NAME}")
+        settings, scorer = read_json(Path(path)), None
+        if weights := stored_file(name, RETRIEVER_NAME, **hub):
+            scorer = Scorer().eval()
+            scorer.load_state_dict(load_file(weights))
+        if stored_file(name, "tokenizer.json", **hub):
+            tokenizer = AutoTokenizer.from_pretrained(name, **hub)
+        else:
+            config = read_json(Path(cached_file(name, "config.json", **hub)))
+            tokenizer = AutoTokenizer.from_pretrained(config["backbone"], revision=config["backbone_revision"])
+        return cls(tokenizer, scorer, Selection(**settings.pop("selection")), **settings)
+
+    def save_pretrained(self, folder: str | Path, *, tokenizer: bool = True) -> None:
+        """Without `tokenizer`, loading takes the backbone's."""
+        folder = Path(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        if tokenizer:
+            self.tokenizer.save_pretrained(folder)
+        if self.scorer is not None:
+            save_file(self.scorer.state_dict(), folder / RETRIEVER_NAME)
+        settings = {"selection": asdict(self.selection), "style": self.style, "max_length": self.max_length}
+        write_text(folder / PROCESSOR_NAME, json.dumps(settings, indent=2) + "\n")
+
+    def __call__(self, question: Question, document: Document) -> Encoded:
+        if self.scorer is None:
+            raise TabQAError("the processor has no trained retriever; train the model first")
+        return self.encode(question, document, Retriever(self.scorer, self.selection)(question, document))
+
+    def encode(self, question: Question, document: Document, retrieved: Sequence[Retrieved]) -> Encoded:
+        """`retrieved` runs from the most to the least wanted."""
+        for count in range(len(retrieved), 0, -1) or [0]:
+            encoded = lay_out(self.vocabulary, question, document, retrieved[:count], self.style)
+            if len(encoded.input_ids) <= self.max_length:
+                break
+        return encoded

@@ -1,0 +1,89 @@
+"""Beam search under the grammar, and a vote among the programs that run."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from transformers import DynamicCache, EncoderDecoderCache
+
+from hf_tabqa.modeling.batching import batch_inputs
+from hf_tabqa.modeling.encoded import Encoded
+from hf_tabqa.modeling.model import TabQAModel
+from hf_tabqa.modeling.options import Options
+from hf_tabqa.modeling.pointer import Memory
+from hf_tabqa.programs.executor import Result, execute
+from hf_tabqa.programs.grammar import START, State, advance, from_tokens
+from hf_tabqa.programs.language import Program, ProgramError
+
+_NEGLIGIBLE = 0.02  # of the best finished program's probability
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    """`probability` is that of all the programs found with this result; `program` is the likeliest of them."""
+
+    program: Program
+    result: Result
+    probability: float
+
+
+class _Beam(NamedTuple):
+    probability: float
+    choices: tuple[int, ...]
+    state: State
+    parent: int
+
+
+@torch.inference_mode()
+def solve(model: TabQAModel, encoded: Encoded) -> list[Solution]:
+    """The distinct results that the model finds, best first. Empty if no program runs."""
+    if not encoded.referents:
+        return []
+    votes: dict[str, Solution] = {}
+    for found in sorted(_search(model, encoded), key=lambda solution: -solution.probability):
+        key = f"{found.result + 0:.9g}" if isinstance(found.result, float) else repr(found.result)
+        first = votes.get(key, Solution(found.program, found.result, 0.0))
+        votes[key] = Solution(first.program, first.result, first.probability + found.probability)
+    return sorted(votes.values(), key=lambda solution: -solution.probability)
+
+
+def _search(model: TabQAModel, encoded: Encoded) -> Iterator[Solution]:
+    config, options = model.config, Options(model.config.symbols, encoded)
+    memory = model.encode(**{name: t.to(model.device) for name, t in batch_inputs([encoded], 0).items()})
+    cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
+    beams, best = [_Beam(1.0, (), START, 0)], 0.0
+    for remaining in reversed(range(config.max_program_length)):
+        choices = torch.tensor([beam.choices for beam in beams], dtype=torch.long, device=model.device)
+        shared = Memory(*(part.expand(len(beams), *part.shape[1:]) for part in memory))
+        logits = model.decode(shared, choices, cache)[:, 0].double().cpu().numpy()
+        extended, beams = _extend(beams, logits, options, 2 * config.num_beams), []
+        for beam in extended:
+            if not beam.state:
+                with suppress(ProgramError):
+                    program = from_tokens(options.tokens[choice] for choice in beam.choices)
+                    yield Solution(program, execute(program), beam.probability)
+                    best = max(best, beam.probability)
+            elif len(beam.state) <= remaining:
+                beams.append(beam)
+        beams = [beam for beam in beams[: config.num_beams] if beam.probability > _NEGLIGIBLE * best]
+        if not beams:
+            return
+        cache.reorder_cache(torch.tensor([beam.parent for beam in beams]))
+
+
+def _extend(beams: list[_Beam], logits: np.ndarray, options: Options, count: int) -> list[_Beam]:
+    """The likeliest next steps. The places of one value pool their probability, and the likeliest stands for all."""
+    extended = []
+    for parent, (beam, scores) in enumerate(zip(beams, logits, strict=True)):
+        scores = np.where(options.allowed(beam.state), scores, -math.inf)
+        chances = np.exp(scores - scores.max())
+        pooled = np.bincount(options.classes, chances / chances.sum())
+        for meaning in np.argsort(-pooled)[: min(count, np.count_nonzero(pooled))]:
+            choice = int(np.argmax(chances * (options.classes == meaning)))
+            state = advance(beam.state, options.tokens[choice])
+            extended.append(_Beam(beam.probability * float(pooled[meaning]), (*beam.choices, choice), state, parent))
+    return sorted(extended, key=lambda beam: -beam.probability)[:count]

@@ -1,0 +1,26 @@
+"""Words to token ids, one word at a time, so that every token's source is known."""
+
+from functools import lru_cache
+
+from transformers import PreTrainedTokenizerFast
+
+_MAX_TOKENS_PER_WORD = 6
+
+
+class Vocabulary:
+    def __init__(self, tokenizer: PreTrainedTokenizerFast) -> None:
+        self.start: list[int] = [] if tokenizer.bos_token_id is None else [tokenizer.bos_token_id]
+        self.separator: int = tokenizer.eos_token_id
+        self.unknown: int = tokenizer.unk_token_id
+        self.padding: int = tokenizer.pad_token_id
+        self._backend = tokenizer.backend_tokenizer
+        self._special = frozenset(tokenizer.all_special_ids)
+        self._space = self._backend.token_to_id("▁")
+        self.ids = lru_cache(maxsize=1 << 16)(self._ids)
+        self.number = self.ids("100")[:1]
+
+    def _ids(self, word: str) -> tuple[int, ...]:
+        """A document that spells a special token, such as "</s>", must not produce it."""
+        ids = self._backend.encode(f" {word[:40].lower()}", add_special_tokens=False).ids
+        plain = [self.unknown if token in self._special else token for token in ids if token != self._space]
+        return tuple(plain[:_MAX_TOKENS_PER_WORD]) or (self.unknown,)
