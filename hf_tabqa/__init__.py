@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from hf_tabqa.errors import TabQAError
 
 if TYPE_CHECKING:
+    from hf_tabqa.documents.sources import read
     from hf_tabqa.modeling.configuration import TabQAConfig
     from hf_tabqa.modeling.model import TabQAModel
     from hf_tabqa.modeling.processor import TabQAProcessor
@@ -29,6 +30,7 @@ _MODULES = {
     "TabQATrainer": "training.trainer",
     "TabQATrainingArguments": "training.arguments",
     "ask": "pipelines.answering",
+    "read": "documents.sources",
 }
 
 __all__ = [
@@ -42,6 +44,7 @@ __all__ = [
     "TabQATrainer",
     "TabQATrainingArguments",
     "ask",
+    "read",
 ]
 
 

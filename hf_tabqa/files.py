@@ -30,10 +30,14 @@ def read_text(path: Path, limit: int = 1_000_000_000) -> str:
 
 
 def read_json(path: Path) -> Any:
+    return parse_json(read_text(path), str(path))
+
+
+def parse_json(text: str, source: str) -> Any:
     try:
-        return json.loads(read_text(path))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise TabQAError(f"{path}: not valid JSON: {error}") from None
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise TabQAError(f"{source}: not valid JSON: {error}") from None
 
 
 def write_text(path: Path, text: str) -> None:

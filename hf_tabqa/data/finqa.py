@@ -10,7 +10,8 @@ import datasets
 
 from hf_tabqa.data.example import Example
 from hf_tabqa.data.finqa_programs import from_finqa
-from hf_tabqa.documents.finqa import check_page, read_finqa, restore
+from hf_tabqa.documents.builder import DocumentBuilder
+from hf_tabqa.documents.finqa import add_finqa, check_page, restore
 from hf_tabqa.documents.question import read_question
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.files import read_json
@@ -90,7 +91,9 @@ def read_records(path: Path) -> list[Record]:
 def to_example(record: Record, *, gold: bool = True) -> Example:
     """With `gold=False`, nothing but the page and the question is read."""
     question = read_question(restore(record["question"]))
-    document = read_finqa(record, record["id"])
+    builder = DocumentBuilder(record["id"])
+    add_finqa(builder, record)
+    document = builder.build()
     if not gold:
         return Example(record["id"], question, document)
     program = None

@@ -1,12 +1,16 @@
 """Collects one source's text and tables in reading order. Every reader fills one."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
+from hf_tabqa.documents.decimals import decimal_mark
 from hf_tabqa.documents.document import Document, Passage, Place, Table
-from hf_tabqa.documents.quantities import find_quantities
+from hf_tabqa.documents.quantities import DecimalMark, find_quantities
 from hf_tabqa.documents.tables import build_table
+from hf_tabqa.errors import TabQAError
+
+MAX_CELLS = 5_000_000
 
 _ABBREVIATIONS = "inc|corp|co|ltd|no|vs|approx|mr|ms|dr|st|jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec"
 _STOP = re.compile(rf"\b(?:{_ABBREVIATIONS}|[a-z])\. |(?P<end>[.!?][\"”)]?) ", re.IGNORECASE)
@@ -24,8 +28,11 @@ def split_sentences(text: str) -> list[str]:
 
 
 class DocumentBuilder:
-    def __init__(self, source: str) -> None:
+    """`decimal` is the user's word on the tables' decimal mark; without it, each table's cells decide."""
+
+    def __init__(self, source: str, decimal: DecimalMark | None = None) -> None:
         self.source = source
+        self.decimal = decimal
         self._blocks: list[Passage | Table] = []
         self._passages = 0
         self._tables = 0
@@ -39,12 +46,17 @@ class DocumentBuilder:
         for sentence in split_sentences(text):
             self.add_sentence(sentence)
 
-    def add_table(self, grid: Iterable[Sequence[str]], **options: Any) -> None:
+    def add_table(self, grid: Sequence[Sequence[str]], decimal: DecimalMark | None = None, **options: Any) -> None:
         """Add a grid, captioned by the sentence just before it. `options` are those of `build_table`."""
         self._tables += 1
         last = self._blocks[-1] if self._blocks else None
         lead_in = last.text if isinstance(last, Passage) else ""
-        self._blocks += build_table(grid, Place(self.source, self._tables), lead_in=lead_in, **options)
+        where = f"{self.source}, table {self._tables}"
+        if len(grid) * max(map(len, grid), default=0) > MAX_CELLS:
+            raise TabQAError(f"{where}: more cells than the limit of {MAX_CELLS:,}")
+        decimal = decimal or self.decimal or decimal_mark(grid, where)
+        place = Place(self.source, self._tables)
+        self._blocks += build_table(grid, place, lead_in=lead_in, decimal=decimal, **options)
 
     def build(self) -> Document:
         return Document(tuple(self._blocks))

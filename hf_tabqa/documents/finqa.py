@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from hf_tabqa.documents.builder import DocumentBuilder
-from hf_tabqa.documents.document import Document
 from hf_tabqa.errors import TabQAError
+from hf_tabqa.files import parse_json
 
 # FinQA repeats percentages and negatives in brackets, pads punctuation with spaces, and spells typographic
 # characters as their code points ("company 2019s").
@@ -46,19 +46,28 @@ def check_page(record: Any, source: str) -> None:
         raise TabQAError(f"{source}: 'table' must be a list of rows, each a list of strings")
 
 
-def read_finqa(record: Mapping[str, Any], source: str) -> Document:
+def add_finqa_file(builder: DocumentBuilder, text: str) -> None:
+    """One record, or a list of them. A page that several records share is read once."""
+    content = parse_json(text, builder.source)
+    pages = set()
+    for number, record in enumerate(content if isinstance(content, list) else [content], start=1):
+        check_page(record, f"{builder.source}, record {number}")
+        if (page := repr([record["pre_text"], record["table"], record["post_text"]])) not in pages:
+            pages.add(page)
+            add_finqa(builder, record)
+
+
+def add_finqa(builder: DocumentBuilder, record: Mapping[str, Any]) -> None:
     """Reads `pre_text`, `table` and `post_text`, and nothing of the question or its gold fields."""
-    check_page(record, source)
-    builder = DocumentBuilder(source)
+    check_page(record, builder.source)
     for sentence in record["pre_text"]:
         builder.add_sentence(restore(sentence))
     grid = [[restore(text) for text in row] for row in record["table"]]
     for row in grid[1:]:
         row[1:] = ["—" if _CODED_DASH.fullmatch(text) else text for text in row[1:]]
-    builder.add_table(grid)
+    builder.add_table(grid, "point")
     for sentence in record["post_text"]:
         builder.add_sentence(restore(sentence))
-    return builder.build()
 
 
 def _is_strings(value: Any) -> bool:

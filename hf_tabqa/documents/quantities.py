@@ -20,17 +20,17 @@ _SCALE_WORD = "|".join(SCALE_NAMES.values())
 _CURRENCY = r"(?:US\$|[$€£¥₹]|\b(?:USD|EUR|GBP|JPY|CHF))"
 _MINUS = "[-−–]"
 _DIGITS = {
-    "point": r"(?:\d{1,3}(?:[,'’\u00a0\u202f\u2009]\d{3})+(?!\d)|\d{1,2}(?:,\d\d)+,\d{3}|\d+)(?:\.\d+)?|\.\d+",
-    "comma": r"(?:\d{1,3}(?:[.'’\u00a0\u202f\u2009]\d{3})+(?!\d)|\d+)(?:,\d+)?",
+    "point": r"(?:[1-9]\d{0,2}(?:[,'’\u00a0\u202f\u2009]\d{3})+(?!\d)|\d{1,2}(?:,\d\d)+,\d{3}|\d+)(?:\.\d+)?|\.\d+",
+    "comma": r"(?:[1-9]\d{0,2}(?:[.'’\u00a0\u202f\u2009]\d{3})+(?!\d)|\d+)(?:,\d+)?",
 }
 _SUFFIX = rf"(?P<percent>%|percent\b|per\ cent\b)|(?P<scale>{_SCALE_WORD}|bn|mn)s?\b"
-_FOOTNOTE = r"(?:\ ?(?:\((?:[a-z]|\d{1,2})\)|\[\w{1,2}\]|[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹]))"
+_FOOTNOTE = r"(?:\ ?(?:\((?:[a-z]|\d{1,2})\)|\[\^?\w{1,2}\]|[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹]))"
 _FLAGS = re.IGNORECASE | re.ASCII
 
 _IN_TEXT = re.compile(
     rf"""(?=[-−–($€£¥₹.\dUEGJC])
     (?P<minus>(?<![\w%)])(?<![\d%]\ ){_MINUS})? (?P<open>\()?
-    (?:(?P<currency>{_CURRENCY})\ ?(?P<open2>\()?(?P<minus2>{_MINUS})? | (?<![\w.]))
+    (?:(?P<currency>{_CURRENCY})\ ?(?P<open2>\()?(?P<minus2>{_MINUS})? | (?<![\w.]) | (?<=\bFY))
     (?P<digits>{_DIGITS["point"]}) (?P<close>(?(open)\)|(?(open2)\)|(?!))))?
     (?:\ ?(?:{_SUFFIX}) | (?(currency)(?P<letter>mm|[kmb])\b|(?!)))?""",
     _FLAGS | re.VERBOSE,

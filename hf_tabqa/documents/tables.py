@@ -23,6 +23,7 @@ from hf_tabqa.documents.quantities import (
 
 _DASH = re.compile(r"[$€£¥]? ?[-−–—]{1,3} ?%?")
 _MISSING = {"", "n/a", "n.a.", "na", "nm", "n/m", "n.m.", "nan", "#n/a", "*"}
+_DATING = re.compile(r"(?:^|/ )year\b[a-z ]{0,15}$|\b(?:date|maturity|expiration|founded)$", re.IGNORECASE)
 _UNSCALED = re.compile(r"per (?:\w+ )?share|\beps\b|%|percent|\bratio\b|\bprice\b|\bemployees\b|headcount", re.I)
 
 
@@ -36,7 +37,7 @@ def build_table(
     first_row: int = 1,
     first_column: int = 1,
 ) -> list[Passage | Table]:
-    """The blocks that a grid holds. `header_rows` is worked out unless the source states it."""
+    """The blocks that a grid holds. `header_rows` is how many the source marks as such; more may follow."""
     rows = _filled_rows(grid, place, decimal, first_row, first_column)
     if not rows:
         return []
@@ -47,7 +48,7 @@ def build_table(
         end = max(i for i, row in enumerate(rows) if i <= wide[-1] or any(row.numbers)) + 1
         titles, rows, notes = rows[:start], rows[start:end], rows[end:]
     columns = [c for c in range(len(rows[0].texts)) if any(row.texts[c] for row in rows)]
-    depth = count_header_rows(rows, columns) if header_rows is None else header_rows
+    depth = max(count_header_rows(rows, columns), header_rows or 0)
     before, after = [_passage(row) for row in titles], [_passage(row) for row in notes]
     if depth >= len(rows):
         return [*before, *map(_passage, rows), *after]
@@ -97,6 +98,8 @@ def _table(head: list[GridRow], body: list[GridRow], columns: list[int], caption
     is_statement = dated or max(scales) > 1 or any(currencies)
     plain_columns = [_is_unscaled(name) for name in names]
 
+    year_columns = [_holds_years(body, column, name) for column, name in zip(values, names, strict=True)]
+
     rows = []
     by_column: list[list[Cell]] = [[] for _ in values]
     for row, path in zip(body, row_paths(body, labels, values), strict=True):
@@ -108,7 +111,8 @@ def _table(head: list[GridRow], body: list[GridRow], columns: list[int], caption
             plain = plain_row or plain_columns[index]
             scale = row_scale if row_scale > 1 else 1 if plain else scales[index]
             currency = "" if plain else currencies[index]
-            if cell := _cell(row, column, path, paths[index], currency, scale, is_statement):
+            years = year_columns[index] or _DATING.search(label) is not None
+            if cell := _cell(row, column, path, paths[index], currency, scale, is_statement, years):
                 cells.append(cell)
                 by_column[index].append(cell)
         rows.append(Row(path, tuple(cells), replace(row.place, column=None)))
@@ -122,6 +126,12 @@ def _table(head: list[GridRow], body: list[GridRow], columns: list[int], caption
 def _is_unscaled(name: str) -> bool:
     """Per-share figures, ratios and head counts are not "in millions", whatever the caption says."""
     return _UNSCALED.search(name) is not None and stated_scale(name) == 1
+
+
+def _holds_years(body: list[GridRow], column: int, name: str) -> bool:
+    """Among amounts, 2010 is one more amount."""
+    numbers = [number for row in body if (number := row.numbers[column])]
+    return _DATING.search(name) is not None or (len(numbers) > 1 and all(number.is_year for number in numbers))
 
 
 def _remarks(caption: str) -> str:
@@ -143,6 +153,7 @@ def _cell(
     currency: str,
     scale: int,
     is_statement: bool,
+    years: bool,
 ) -> Cell | None:
     text, number = row.texts[column], row.numbers[column]
     if number is None and _DASH.fullmatch(text):
@@ -154,4 +165,6 @@ def _cell(
     place = row.place_of(column)
     if number is None:
         return Cell(text, place, find_quantities(text), row_path, column_path, is_number=False)
+    if number.is_year and not years:
+        number = replace(number, is_year=False)
     return Cell(text, place, (number,), row_path, column_path, True, currency, scale)

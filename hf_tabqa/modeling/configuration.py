@@ -18,9 +18,9 @@ class TabQAConfig(PreTrainedConfig):
         backbone, backbone_revision: Where the backbone's first weights came from.
         symbols: The operators and constants that the decoder can emit, in the order of its embeddings.
         max_program_length: In symbols and pointers.
-        num_beams: How many partial programs the search keeps.
+        beam_width: How many partial programs the search keeps.
         anchor: What contrast pulls supporting cells towards: the question's "mean", or the "separator" after it.
-        temperature: τ, which divides the cosine similarities.
+        contrast_temperature: τ, which divides the cosine similarities.
         contrast_size: The width of the contrastive projections.
     """
 
@@ -34,9 +34,9 @@ class TabQAConfig(PreTrainedConfig):
         backbone_revision: str | None = None,
         symbols: Sequence[str] = SYMBOLS,
         max_program_length: int = 24,
-        num_beams: int = 4,
+        beam_width: int = 4,
         anchor: str = "mean",
-        temperature: float = 0.1,
+        contrast_temperature: float = 0.1,
         contrast_size: int = 64,
         format_version: int = FORMAT_VERSION,
         **kwargs: Any,
@@ -52,9 +52,9 @@ class TabQAConfig(PreTrainedConfig):
         self.backbone_revision = backbone_revision
         self.symbols = list(symbols)
         self.max_program_length = max_program_length
-        self.num_beams = num_beams
+        self.beam_width = beam_width
         self.anchor = anchor
-        self.temperature = temperature
+        self.contrast_temperature = contrast_temperature
         self.contrast_size = contrast_size
         self.format_version = format_version
         super().__init__(**kwargs)

@@ -10,7 +10,7 @@ from transformers import AutoModel, Cache, PreTrainedModel
 from transformers.utils import ModelOutput
 
 from hf_tabqa.modeling import token_features as features
-from hf_tabqa.modeling.backbones import load_backbone, thin_dropout
+from hf_tabqa.modeling.backbones import load_backbone, streamline
 from hf_tabqa.modeling.configuration import TabQAConfig
 from hf_tabqa.modeling.contrast import ContrastHead
 from hf_tabqa.modeling.difference import DIFFERENCE_NAME, apply_difference
@@ -57,11 +57,11 @@ class TabQAModel(PreTrainedModel):
         super().__init__(config)
         width = config.text_config.d_model
         self.backbone = AutoModel.from_config(config.text_config) if backbone is None else backbone
-        thin_dropout(self.backbone)
+        streamline(self.backbone)
         self.features = TokenFeatures(width)
         self.encoder_norm = nn.LayerNorm(width, elementwise_affine=False)
         self.pointer = PointerHead(width, len(config.symbols))
-        self.contrast = ContrastHead(width, config.contrast_size, config.anchor, config.temperature)
+        self.contrast = ContrastHead(width, config.contrast_size, config.anchor, config.contrast_temperature)
         # Word embeddings are about 500 times larger in T5 than in BART; what we add to them must match.
         self.register_buffer("embedding_scale", torch.ones(()))
         self.processor: TabQAProcessor | None = None

@@ -18,6 +18,7 @@ from hf_tabqa.modeling.pointer import Memory
 from hf_tabqa.programs.executor import Result, execute
 from hf_tabqa.programs.grammar import START, State, advance, from_tokens
 from hf_tabqa.programs.language import Program, ProgramError
+from hf_tabqa.programs.units import aligned
 
 _NEGLIGIBLE = 0.02  # of the best finished program's probability
 
@@ -60,16 +61,16 @@ def _search(model: TabQAModel, encoded: Encoded) -> Iterator[Solution]:
         choices = torch.tensor([beam.choices for beam in beams], dtype=torch.long, device=model.device)
         shared = Memory(*(part.expand(len(beams), *part.shape[1:]) for part in memory))
         logits = model.decode(shared, choices, cache)[:, 0].double().cpu().numpy()
-        extended, beams = _extend(beams, logits, options, 2 * config.num_beams), []
+        extended, beams = _extend(beams, logits, options, 2 * config.beam_width), []
         for beam in extended:
             if not beam.state:
                 with suppress(ProgramError):
-                    program = from_tokens(options.tokens[choice] for choice in beam.choices)
+                    program = aligned(from_tokens(options.tokens[choice] for choice in beam.choices))
                     yield Solution(program, execute(program), beam.probability)
                     best = max(best, beam.probability)
             elif len(beam.state) <= remaining:
                 beams.append(beam)
-        beams = [beam for beam in beams[: config.num_beams] if beam.probability > _NEGLIGIBLE * best]
+        beams = [beam for beam in beams[: config.beam_width] if beam.probability > _NEGLIGIBLE * best]
         if not beams:
             return
         cache.reorder_cache(torch.tensor([beam.parent for beam in beams]))

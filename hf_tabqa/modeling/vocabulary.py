@@ -20,7 +20,10 @@ class Vocabulary:
         self.number = self.ids("100")[:1]
 
     def _ids(self, word: str) -> tuple[int, ...]:
-        """A document that spells a special token, such as "</s>", must not produce it."""
-        ids = self._backend.encode(f" {word[:40].lower()}", add_special_tokens=False).ids
+        """The word in the letter case that the tokenizer knows best ("january" as "January"), whatever its own."""
+        plain_word = word[:40].lower()
+        spellings = (plain_word, plain_word.capitalize(), plain_word.upper())
+        ids = min((self._backend.encode(f" {text}", add_special_tokens=False).ids for text in spellings), key=len)
+        # A document that spells a special token, such as "</s>", must not produce it.
         plain = [self.unknown if token in self._special else token for token in ids if token != self._space]
         return tuple(plain[:_MAX_TOKENS_PER_WORD]) or (self.unknown,)

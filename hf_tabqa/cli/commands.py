@@ -1,0 +1,93 @@
+"""What each subcommand does. Input is checked before the model, which takes seconds to load."""
+
+import gc
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import TYPE_CHECKING
+
+from hf_tabqa.cli.printing import format_answer, format_scores
+from hf_tabqa.errors import TabQAError
+
+if TYPE_CHECKING:
+    from hf_tabqa.pipelines.answering import Answerer
+
+
+def ask(options: Namespace) -> None:
+    from tqdm import tqdm
+
+    from hf_tabqa.documents.question import read_question
+    from hf_tabqa.documents.sources import read
+
+    for question in options.question:
+        read_question(question)
+    with _lasting_objects():
+        document = read(options.files, options.decimal)
+    answerer = _answerer(options.model)
+    for question in tqdm(options.question, "Answering", unit="question", leave=False, delay=3, disable=None):
+        answer = answerer(document, question)
+        tqdm.write(json.dumps(answer.to_dict()) if options.json else format_answer(answer))
+
+
+def train(options: Namespace) -> None:
+    with _lasting_objects():
+        from hf_tabqa.training import recipe
+
+    settings = recipe.read_recipe(options.recipe, options.overrides)
+    with redirect_stdout(sys.stderr):  # the trainer prints its log
+        scores = recipe.train(*settings)
+    print(format_scores(scores))
+
+
+def predict(options: Namespace) -> None:
+    from hf_tabqa.data.finqa import load_records
+    from hf_tabqa.metrics.submissions import write_submission
+
+    output = options.output
+    if output.is_dir() or not output.parent.is_dir():
+        raise TabQAError(f"{output}: the output must be a file in an existing folder")
+    records = load_records(options.data, options.split)
+    inputs = [] if options.data is None else [options.data, *options.data.glob(f"{options.split}.json*")]
+    if output.exists() and any(map(output.samefile, inputs)):
+        raise TabQAError(f"{output}: the output would overwrite the data")
+    answerer = _answerer(options.model)
+    from hf_tabqa.pipelines.prediction import predict_finqa
+
+    write_submission(output, predict_finqa(answerer, records))
+
+
+def evaluate(options: Namespace) -> None:
+    from hf_tabqa.data.finqa import load_records
+    from hf_tabqa.metrics.submissions import check_gold, read_submission, score
+
+    records = load_records(options.data, options.split)
+    check_gold(records)
+    if options.predictions:
+        submission = read_submission(options.predictions)
+    else:
+        answerer = _answerer(options.model)
+        from hf_tabqa.pipelines.prediction import predict_finqa
+
+        submission = predict_finqa(answerer, records)
+    scores = score(submission, records)
+    print(json.dumps(scores) if options.json else format_scores(scores))
+
+
+def _answerer(model: str) -> "Answerer":
+    with _lasting_objects():
+        from hf_tabqa.pipelines.answering import Answerer
+
+        return Answerer(model)
+
+
+@contextmanager
+def _lasting_objects() -> Iterator[None]:
+    """Modules and documents are millions of objects that never die. Searching them for garbage takes seconds."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

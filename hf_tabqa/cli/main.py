@@ -1,0 +1,73 @@
+"""The `hf-tabqa` command. Each subcommand imports what it needs, so that `--help` is instant."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from hf_tabqa import DEFAULT_MODEL, __version__
+from hf_tabqa.cli import commands
+from hf_tabqa.cli.printing import printable
+from hf_tabqa.errors import TabQAError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {message}\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="hf-tabqa", description="Answer numerical questions over text and tables.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
+    model = {"default": DEFAULT_MODEL, "help": "a model's folder or Hub repository (default: the shipped model)"}
+
+    def add(name: str, summary: str) -> argparse.ArgumentParser:
+        command = subcommands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.set_defaults(run=getattr(commands, name))
+        return command
+
+    ask = add("ask", "Answer questions about one or more files.")
+    ask.add_argument("files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, Markdown, text or FinQA JSON")
+    ask.add_argument("-q", "--question", action="append", required=True, help="may be given several times")
+    ask.add_argument("--model", **model)
+    ask.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark, where a table leaves it open")
+    ask.add_argument("--json", action="store_true", help="print one JSON object per question")
+
+    train = add("train", "Train a model, or resume its training, from a recipe.")
+    train.add_argument("recipe", type=Path, metavar="RECIPE.yaml")
+    train.add_argument(
+        "overrides", nargs=argparse.REMAINDER, help="--any_setting value; --help after the recipe lists them"
+    )
+
+    predict = add("predict", "Write a benchmark's submission file.")
+    evaluate = add("evaluate", "Score a model or a submission file with a benchmark's official rules.")
+    for command in (predict, evaluate):
+        command.add_argument("--dataset", choices=("finqa",), type=str.lower, required=True)
+        command.add_argument("--data", type=Path, help="a split's file, or the folder of splits (default: download)")
+        command.add_argument("--split", choices=("train", "dev", "test"), default="dev", help="unless --data is a file")
+    predict.add_argument("--output", type=Path, required=True, metavar="FILE")
+    predict.add_argument("--model", **model)
+    scored = evaluate.add_mutually_exclusive_group()
+    scored.add_argument("--model", **model)
+    scored.add_argument("--predictions", type=Path, metavar="FILE", help="a submission file")
+    evaluate.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = build_parser().parse_args(arguments)
+    try:
+        options.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python reports it again on exit
+        return 141
+    except (TabQAError, OSError) as error:
+        print(f"hf-tabqa: error: {printable(str(error))}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,59 @@
+"""Plain text: paragraphs, and tables laid out with tabs, bars or runs of spaces."""
+
+import re
+from itertools import groupby, zip_longest
+
+from hf_tabqa.documents.builder import DocumentBuilder
+from hf_tabqa.documents.quantities import parse_number
+
+_GAP = re.compile(r"\t|\|| {2,}")
+_RULE = re.compile(r"[-=_+|: \t]*[-=_]{3}[-=_+|: \t]*")
+_BULLET = re.compile(r"^ *(?:[-*•]|\d{1,2}[.)]) +", re.MULTILINE)
+_CURRENCY_GAP = re.compile(r"([$€£¥])( +)(?=[(\d])")
+
+
+def add_plain_text(builder: DocumentBuilder, text: str) -> None:
+    lines = [line.rstrip() for line in text.split("\n") if len(line) > 500 or not _RULE.fullmatch(line)]
+    for in_table, group in groupby(zip(_table_lines(lines), lines, strict=True), key=lambda pair: pair[0]):
+        block = [line for _, line in group]
+        if in_table:
+            builder.add_table(_grid(block))
+        else:
+            for paragraph in _BULLET.sub("\n", "\n".join(block)).split("\n\n"):
+                builder.add_paragraph(paragraph)
+
+
+def _table_lines(lines: list[str]) -> list[bool]:
+    """A table is a run of lines with gaps, some with a number as a cell. Blanks and labels may interrupt it."""
+    cells = [[cell.strip() for cell in _GAP.split(line) if cell.strip()] for line in lines]
+    runs: list[list[int]] = []
+    for at in (at for at, line in enumerate(cells) if len(line) > 1):
+        between = lines[runs[-1][-1] + 1 : at] if runs else []
+        numbers = [parse_number(cell) for cell in cells[at]]
+        is_data = any(number and not number.is_year for number in numbers)
+        if runs and (not between or (is_data and len(between) <= 3 and all(map(_is_label, between)))):
+            runs[-1].append(at)
+        else:
+            runs.append([at])
+    flags = [False] * len(lines)
+    for run in runs:
+        if len(run) > 1 and any(parse_number(c) or parse_number(c, "comma") for at in run for c in cells[at][1:]):
+            flags[run[0] : run[-1] + 1] = [True] * (run[-1] + 1 - run[0])
+    return flags
+
+
+def _is_label(line: str) -> bool:
+    return len(line.split()) <= 8 and not line.endswith(".")
+
+
+def _grid(lines: list[str]) -> list[list[str]]:
+    for separator in "\t|":
+        if sum(separator in line for line in lines) > 1:
+            return [line.split(separator) for line in lines]
+    # Statements set the currency at the column's left edge, far from its number.
+    lines = [_CURRENCY_GAP.sub(r"\2\1", line.expandtabs()) for line in lines]
+    rows = [line for line in lines if _GAP.search(line.strip())]
+    ink = "".join(" " if set(column) == {" "} else "x" for column in zip_longest(*rows, fillvalue=" "))
+    starts = [0, *(gutter.end() for gutter in re.finditer(r"(?<=x) {2,}", ink))]
+    spans = list(zip(starts, [*starts[1:], None], strict=True))
+    return [[line[start:end] for start, end in spans] if _GAP.search(line.strip()) else [line] for line in lines]

@@ -1,0 +1,120 @@
+"""The currency and scale of a program's result, and conversions where its operands' scales differ."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from hf_tabqa.documents.document import Line, Operand, Passage
+from hf_tabqa.programs.executor import evaluate
+from hf_tabqa.programs.language import Call, Constant, Program, Type, call
+from hf_tabqa.programs.operators import type_of
+from hf_tabqa.programs.series import line_operands
+
+_LIKE_WITH_LIKE = {"add", "subtract", "sum", "mean", "min", "max", "growth", "greater", "less"}
+_CONVERSIONS = {10**3, 10**6, 10**9}
+_IN_FULL = 100_000  # a sum of money this large in running text is written out, not in thousands
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    """A "ratio" may be read as a percentage or as a multiple. `scale` is None where the document states none."""
+
+    kind: Literal["amount", "percent", "ratio", "year"] = "amount"
+    currency: str = ""
+    scale: float | None = None
+
+
+def unit_of(node: Program) -> Unit:
+    match node:
+        case Operand():
+            return _operand_unit(node)
+        case Line():
+            return _common([_operand_unit(operand) for operand in line_operands(node)])
+        case Call("growth", _):
+            return Unit("percent")
+        case Call("count" | "power", _):
+            return Unit()
+        case Call("scaled", (inner, scale)):
+            return replace(unit_of(inner), scale=evaluate(scale))
+        case Call("multiply", (left, right)):
+            return _product(left, right)
+        case Call("divide", (left, right)):
+            return _quotient(left, right)
+        case Call(name, arguments):
+            shared = arguments if name in _LIKE_WITH_LIKE else arguments[:1]
+            unit = _common([unit_of(argument) for argument in shared if not isinstance(argument, Constant)])
+            return Unit() if unit.kind == "year" and name == "subtract" else unit
+    return Unit()
+
+
+def aligned(program: Program) -> Program:
+    """The program with the conversions it lacks: $1.2 billion + $300 million is 1.2 × 1,000 + 300."""
+    program = _aligned(program)
+    if isinstance(program, Call) and program.operator == "divide":
+        unit = unit_of(program)
+        if unit.kind == "ratio" and unit.scale:
+            return Call("divide", _in_one_scale(program.arguments))
+    return program
+
+
+def _aligned(node: Program) -> Program:
+    if not isinstance(node, Call):
+        return node
+    arguments = tuple(map(_aligned, node.arguments))
+    comparable = node.operator in _LIKE_WITH_LIKE and all(type_of(a) == Type.NUMBER for a in arguments)
+    return Call(node.operator, _in_one_scale(arguments) if comparable else arguments)
+
+
+def _in_one_scale(terms: tuple[Program, ...]) -> tuple[Program, ...]:
+    scales = [unit.scale if unit.kind == "amount" else None for unit in map(unit_of, terms)]
+    smallest = min(filter(None, scales), default=1)
+    factors = [round((scale or smallest) / smallest) for scale in scales]
+    pairs = zip(terms, factors, strict=True)
+    return tuple(term if factor == 1 else call("multiply", term, Constant(factor)) for term, factor in pairs)
+
+
+def _operand_unit(operand: Operand) -> Unit:
+    if operand.unit == "%" or operand.quantity.is_year:
+        return Unit("year" if operand.quantity.is_year else "percent")
+    in_full = isinstance(operand.fragment, Passage) and operand.unit and abs(operand.value) >= _IN_FULL
+    return Unit("amount", operand.unit, operand.scale if operand.scale > 1 or in_full else None)
+
+
+def _common(units: list[Unit]) -> Unit:
+    """What the units agree on. One that says nothing agrees with any."""
+    kinds = {unit.kind for unit in units}
+    currencies, scales = {unit.currency for unit in units} - {""}, {unit.scale for unit in units} - {None}
+    return Unit(
+        kinds.pop() if len(kinds) == 1 else "percent" if kinds == {"percent", "ratio"} else "amount",
+        currencies.pop() if len(currencies) == 1 else "",
+        scales.pop() if len(scales) == 1 else None,
+    )
+
+
+def _product(left: Program, right: Program) -> Unit:
+    first, second = unit_of(left), unit_of(right)
+    if isinstance(left, Constant) or isinstance(right, Constant):
+        unit, factor = (first, right) if isinstance(right, Constant) else (second, left)
+        if factor == Constant(100) and unit.kind != "amount":
+            return Unit()
+        converts = unit.scale and evaluate(factor) in _CONVERSIONS
+        return replace(unit, scale=unit.scale / evaluate(factor)) if converts else unit
+    if first.kind != "amount" or second.kind != "amount":
+        return first if first.kind == "amount" else second
+    scale = (first.scale or 1) * (second.scale or 1) if first.scale or second.scale else None
+    return Unit("amount", first.currency or second.currency, scale)
+
+
+def _quotient(left: Program, right: Program) -> Unit:
+    first, second = unit_of(left), unit_of(right)
+    if isinstance(right, Constant):
+        if right.value == 100:
+            return Unit("percent")
+        return replace(first, scale=first.scale * right.value) if first.scale and right.value in _CONVERSIONS else first
+    if first.kind == "amount" and second.kind != "amount":
+        return first
+    scale = first.scale / second.scale if first.scale and second.scale else None
+    if first.currency and not second.currency:
+        return Unit("amount", first.currency, scale or first.scale)
+    if second.currency and not first.currency and first.scale and not second.scale:
+        return Unit("amount", "", first.scale)
+    return Unit("ratio", "", scale)

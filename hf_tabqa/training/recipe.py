@@ -1,0 +1,116 @@
+"""A training run described by one YAML file."""
+
+import json
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, NoReturn
+
+import yaml
+from peft import PeftModel
+from transformers import HfArgumentParser, set_seed
+from transformers.trainer_utils import get_last_checkpoint
+
+from hf_tabqa.data.example import Example
+from hf_tabqa.data.finqa import load_records, to_example
+from hf_tabqa.data.synthetic import synthesize
+from hf_tabqa.errors import TabQAError
+from hf_tabqa.files import read_text
+from hf_tabqa.modeling.difference import save_difference
+from hf_tabqa.modeling.model import TabQAModel
+from hf_tabqa.modeling.processor import TabQAProcessor
+from hf_tabqa.training.arguments import TabQATrainingArguments, setting
+from hf_tabqa.training.trainer import TabQATrainer
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Recipe:
+    """What to train, and on what. Every other key of a recipe is one of `TabQATrainingArguments`."""
+
+    backbone: str = setting("google/flan-t5-small", "A T5 or BART model on the Hub or in a folder.")
+    backbone_revision: str | None = setting(None, "The backbone's Hub revision.")
+    model: str | None = setting(None, "A TabQA model to train further, in place of a new one on `backbone`.")
+    decoder_layers: int | None = setting(2, "How many of the backbone's decoder layers to keep.")
+    anchor: str = setting("mean", "The contrastive anchor: the question's 'mean', or the 'separator'.")
+    contrast_temperature: float = setting(0.1, "τ of the contrastive losses.")
+    style: str = setting("compact", "How cells are written: 'compact' or 'paper'.")
+    lora_rank: int | None = setting(None, "Train LoRA adapters of this rank, not the whole backbone.")
+    data: str | None = setting(None, "A folder of FinQA files, or one training file. By default, a download.")
+    synthetic_questions: int = setting(0, "How many template questions to add, over the training pages.")
+    max_examples: int | None = setting(None, "Use only this many records of each split.")
+    save_difference: bool = setting(False, "Also write the model as an int8 difference from its backbone.")
+
+
+class _Parser(HfArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise TabQAError(message)
+
+
+def read_recipe(path: Path, overrides: Sequence[str] = ()) -> tuple[Recipe, TabQATrainingArguments]:
+    """`overrides` are command-line options, such as `["--learning_rate", "1e-4"]`."""
+    try:
+        settings = yaml.safe_load(read_text(path))
+    except yaml.YAMLError as error:
+        raise TabQAError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(settings, dict):
+        raise TabQAError(f"{path}: expected lines of the form 'name: value'")
+    known = {field.name for kind in (Recipe, TabQATrainingArguments) for field in fields(kind)}
+    if unknown := [str(name) for name in settings if name not in known]:
+        raise TabQAError(f"{path}: unknown setting '{unknown[0]}'")
+    options = [text for name, value in settings.items() if value is not None for text in _option(name, value)]
+    parser = _Parser((Recipe, TabQATrainingArguments), prog="hf-tabqa train", allow_abbrev=False)
+    try:
+        return parser.parse_args_into_dataclasses([*options, *overrides], look_for_args_file=False)
+    except ValueError as error:
+        raise TabQAError(f"{path}: {' '.join(str(error).split())}") from None
+
+
+def _option(name: str, value: Any) -> list[str]:
+    """As text, so that both sources are checked alike. YAML reads `1e-4` as a string and `no` as false."""
+    if name.endswith("_strategy") and value is False:
+        value = "no"
+    values = value if isinstance(value, list) else [value]
+    return [f"--{name}", *(json.dumps(part) if isinstance(part, dict) else str(part) for part in values)]
+
+
+def train(recipe: Recipe, args: TabQATrainingArguments) -> dict[str, float]:
+    """Train, resuming from the last checkpoint in `output_dir`, and write `output_dir/model`. Gives dev metrics."""
+    output = Path(args.output_dir)
+    checkpoint = args.resume_from_checkpoint or (get_last_checkpoint(output) if output.is_dir() else None)
+    examples, dev = _examples(recipe, args.seed)
+    set_seed(args.seed)
+    trainer = TabQATrainer(_model(recipe), args, examples, dev, lora_rank=recipe.lora_rank)
+    if checkpoint:
+        logger.warning("Resuming from %s.", checkpoint)
+    trainer.train(resume_from_checkpoint=checkpoint)
+    model = trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
+    if trainer.is_world_process_zero():
+        model = model.merge_and_unload() if isinstance(model, PeftModel) else model
+        model.save_pretrained(output / "model")
+        if recipe.save_difference:
+            save_difference(model, output / "difference")
+    return trainer.evaluate() if dev else {}
+
+
+def _examples(recipe: Recipe, seed: int) -> tuple[list[Example], list[Example] | None]:
+    data = None if recipe.data is None else Path(recipe.data)
+
+    def split(name: str) -> list[Example]:
+        return [to_example(record) for record in load_records(data, name)[: recipe.max_examples]]
+
+    examples = split("train")
+    examples += synthesize([example.document for example in examples], recipe.synthetic_questions, seed)
+    return examples, split("dev") if data is None or any(data.glob("dev.json*")) else None
+
+
+def _model(recipe: Recipe) -> TabQAModel:
+    if recipe.model:
+        return TabQAModel.from_pretrained(recipe.model)
+    name, revision = recipe.backbone, recipe.backbone_revision
+    contrast = {"anchor": recipe.anchor, "contrast_temperature": recipe.contrast_temperature}
+    model = TabQAModel.from_backbone(name, recipe.decoder_layers, revision, **contrast)
+    model.processor = TabQAProcessor.from_backbone(name, revision, style=recipe.style)
+    return model

@@ -1,0 +1,19 @@
+# The model in hf_tabqa/pretrained/, which is a copy of <output_dir>/difference.
+backbone: google/flan-t5-small
+backbone_revision: 0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab
+decoder_layers: 2
+synthetic_questions: 1200
+save_difference: true
+
+output_dir: runs/default
+seed: 42
+num_train_epochs: 1
+per_device_train_batch_size: 16
+learning_rate: 5.0e-4
+warmup_steps: 60
+weight_decay: 0.01
+generation_weight: 0.8
+
+logging_steps: 100
+save_strategy: epoch
+save_total_limit: 2
