@@ -84,7 +84,7 @@ def _answerer(model: str) -> "Answerer":
 
 @contextmanager
 def _lasting_objects() -> Iterator[None]:
-    """Modules and documents are millions of objects that never die. Searching them for garbage takes seconds."""
+    """Modules and documents are millions of lasting objects. Searching them for garbage takes seconds."""
     gc.disable()
     try:
         yield

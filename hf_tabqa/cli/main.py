@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from hf_tabqa import DEFAULT_MODEL, __version__
 from hf_tabqa.cli import commands
@@ -22,7 +22,10 @@ def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="hf-tabqa", description="Answer numerical questions over text and tables.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
-    model = {"default": DEFAULT_MODEL, "help": "a model's folder or Hub repository (default: the shipped model)"}
+    model: dict[str, Any] = {
+        "default": DEFAULT_MODEL,
+        "help": "a model's folder or Hub repository (default: the shipped model)",
+    }
 
     def add(name: str, summary: str) -> argparse.ArgumentParser:
         command = subcommands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
@@ -30,10 +33,14 @@ def build_parser() -> argparse.ArgumentParser:
         return command
 
     ask = add("ask", "Answer questions about one or more files.")
-    ask.add_argument("files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, Markdown, text or FinQA JSON")
+    ask.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, Markdown, text or FinQA JSON"
+    )
     ask.add_argument("-q", "--question", action="append", required=True, help="may be given several times")
     ask.add_argument("--model", **model)
-    ask.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark, where a table leaves it open")
+    ask.add_argument(
+        "--decimal", choices=("point", "comma"), help="the decimal mark, where a table leaves it open"
+    )
     ask.add_argument("--json", action="store_true", help="print one JSON object per question")
 
     train = add("train", "Train a model, or resume its training, from a recipe.")
@@ -46,8 +53,12 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate = add("evaluate", "Score a model or a submission file with a benchmark's official rules.")
     for command in (predict, evaluate):
         command.add_argument("--dataset", choices=("finqa",), type=str.lower, required=True)
-        command.add_argument("--data", type=Path, help="a split's file, or the folder of splits (default: download)")
-        command.add_argument("--split", choices=("train", "dev", "test"), default="dev", help="unless --data is a file")
+        command.add_argument(
+            "--data", type=Path, help="a split's file, or the folder of splits (default: download)"
+        )
+        command.add_argument(
+            "--split", choices=("train", "dev", "test"), default="dev", help="unless --data is a file"
+        )
     predict.add_argument("--output", type=Path, required=True, metavar="FILE")
     predict.add_argument("--model", **model)
     scored = evaluate.add_mutually_exclusive_group()

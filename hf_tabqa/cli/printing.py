@@ -21,11 +21,18 @@ def format_answer(answer: "Answer") -> str:
 
 
 def _evidence(evidence: "Evidence") -> str:
-    numbers = {"table": evidence.table, "row": evidence.row, "column": evidence.column, "sentence": evidence.passage}
+    numbers = {
+        "table": evidence.table,
+        "row": evidence.row,
+        "column": evidence.column,
+        "sentence": evidence.passage,
+    }
     place = ", ".join([evidence.source, *(f"{name} {number}" for name, number in numbers.items() if number)])
     headers = " | ".join(filter(None, [evidence.row_header, evidence.column_header]))
     return f"{headers}{': ' if headers else ''}{evidence.text}  [{place}]"
 
 
 def format_scores(scores: Mapping[str, float]) -> str:
-    return "\n".join(f"{name}: {value if isinstance(value, int) else f'{value:.2f}'}" for name, value in scores.items())
+    return "\n".join(
+        f"{name}: {value if isinstance(value, int) else f'{value:.2f}'}" for name, value in scores.items()
+    )

@@ -18,7 +18,9 @@ from hf_tabqa.files import read_json
 from hf_tabqa.programs.executor import Result
 from hf_tabqa.programs.language import ProgramError
 
-PUBLISHER_URL = "https://raw.githubusercontent.com/czyssrs/FinQA/0f16e2867befa6840783e58be38c9efb9229d742/dataset"
+PUBLISHER_URL = (
+    "https://raw.githubusercontent.com/czyssrs/FinQA/0f16e2867befa6840783e58be38c9efb9229d742/dataset"
+)
 SPLITS = ("train", "dev", "test")
 
 Record = Mapping[str, Any]
@@ -44,16 +46,22 @@ class FinQA(datasets.GeneratorBasedBuilder):
         page = {"pre_text": texts, "table": datasets.List(texts), "post_text": texts}
         return datasets.DatasetInfo(
             description="Numerical questions over pages of earnings reports, with programs.",
-            features=datasets.Features({"id": text, "question": text, **page, "program": text, "answer": text}),
+            features=datasets.Features(
+                {"id": text, "question": text, **page, "program": text, "answer": text}
+            ),
             homepage="https://github.com/czyssrs/FinQA",
             license="MIT",
         )
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
         try:
-            files = self._files or dl_manager.download({split: f"{self._url}/{split}.json" for split in SPLITS})
+            files = self._files or dl_manager.download(
+                {split: f"{self._url}/{split}.json" for split in SPLITS}
+            )
         except Exception as error:  # each HTTP client under `datasets` has its own error types
-            raise TabQAError(f"cannot download FinQA from {self._url}; give a folder that holds it") from error
+            raise TabQAError(
+                f"cannot download FinQA from {self._url}; give a folder that holds it"
+            ) from error
         return [datasets.SplitGenerator(split, {"path": Path(path)}) for split, path in files.items()]
 
     def _generate_examples(self, path: Path) -> Iterator[tuple[int, Record]]:
@@ -126,7 +134,13 @@ def _flatten(raw: Any, where: str) -> Record:
     except TabQAError as error:
         raise TabQAError(f"{where}: {error}") from None
     page = {field: raw[field] for field in ("pre_text", "table", "post_text")}
-    return {"id": raw["id"], "question": qa["question"], **page, "program": qa.get("program"), "answer": answer}
+    return {
+        "id": raw["id"],
+        "question": qa["question"],
+        **page,
+        "program": qa.get("program"),
+        "answer": answer,
+    }
 
 
 def _answer(text: str | None) -> Result | None:

@@ -94,7 +94,9 @@ def _bind(figure: float, percent: bool, numbers: list[Operand]) -> Program:
         if value in CONSTANTS:
             return Constant(value)
         raise ProgramError(f"{figure:g} is not on the page")
-    best = min(alike, key=lambda o: (abs(o.value) != abs(value), o.value * value < 0, o.fragment.place.table is None))
+    best = min(
+        alike, key=lambda o: (abs(o.value) != abs(value), o.value * value < 0, o.fragment.place.table is None)
+    )
     if best.value * value >= 0:
         return best
     return call("abs" if value > 0 else "negate", best)
@@ -119,7 +121,7 @@ class _Writer:
     def argument(self, node: Program) -> str:
         match node:
             case Operand() | Constant():
-                return f"const_{literal(node)}" if node.value in CONSTANTS and node.value else literal(node)
+                return f"const_{node.value:.0f}" if node.value in CONSTANTS and node.value else literal(node)
             case Call("abs", (inner,)):
                 return self.argument(call("negate", inner) if evaluate(inner) < 0 else inner)
             case Call("negate", (Operand() as inner,)):
@@ -137,7 +139,9 @@ class _Writer:
     def aggregate(self, name: str, arguments: tuple[Program, ...]) -> str:
         if len(arguments) == 1 and isinstance(row := arguments[0], Row) and (label := self.whole_row(row)):
             return self.step(_FINQA_NAMES[name], label, "none")
-        terms = [term for node in arguments for term in (line_operands(node) if isinstance(node, Line) else [node])]
+        terms = [
+            term for node in arguments for term in (line_operands(node) if isinstance(node, Line) else [node])
+        ]
         if name in ("min", "max"):
             return self.argument((min if name == "min" else max)(terms, key=evaluate))
         total = reduce(lambda left, right: self.step("add", left, right), map(self.argument, terms))

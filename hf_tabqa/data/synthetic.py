@@ -1,6 +1,7 @@
 """Questions written from templates over any document.
 
 They teach what FinQA never asks and analysts do: look a figure up, name the best row, total a column, quote.
+They also drill the order of operands, which FinQA alone has too few questions for.
 """
 
 import random
@@ -8,20 +9,23 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import permutations
 
 from hf_tabqa.data.example import Example
-from hf_tabqa.documents.document import Cell, Document, Line, Operand, Table
+from hf_tabqa.documents.document import Cell, Column, Document, Operand, Row, Table
 from hf_tabqa.documents.headers import is_total
 from hf_tabqa.documents.periods import amount_lists, amount_years, path_year
 from hf_tabqa.documents.question import read_question
+from hf_tabqa.programs.canonical import canonical
 from hf_tabqa.programs.executor import execute
-from hf_tabqa.programs.language import Excerpt, Program, ProgramError, call
+from hf_tabqa.programs.language import Constant, Excerpt, Program, ProgramError, call
 
 Draft = tuple[str, Program]
 """A question in which "[a|b]" offers a choice of words, and its program."""
 
 _SUBJECT = re.compile(
-    r"(?:^|, )(?:the |our )?((?:[a-z-]+ ){1,6})(?:was|were|totaled|amounted to)(?: approximately)? $", re.IGNORECASE
+    r"(?:^|, )(?:the |our )?((?:[a-z-]+ ){1,6})(?:was|were|totaled|amounted to)(?: approximately)? $",
+    re.IGNORECASE,
 )
 _EXTREMES = {"max": "[highest|largest|greatest]", "min": "[lowest|smallest]"}
 
@@ -42,9 +46,11 @@ def synthesize(documents: Sequence[Document], count: int, seed: int = 0) -> list
     return examples
 
 
-def _names(lines: Sequence[Line]) -> dict[Line, str]:
+def _names(lines: Sequence[Row | Column]) -> dict[Row | Column, str]:
     """What a person would call each line, leaving out those that no short name tells apart."""
-    plain = {line: re.sub(r" ?\(.*?\)|[\[\]:|]", "", line.path[-1].text).strip() for line in lines if line.path}
+    plain = {
+        line: re.sub(r" ?\(.*?\)|[\[\]:|]", "", line.path[-1].text).strip() for line in lines if line.path
+    }
     names = {line: str(path_year(line.path) or name) for line, name in plain.items()}
     counts = Counter(names.values())
     return {line: name for line, name in names.items() if counts[name] == 1 and 0 < len(name.split()) <= 7}
@@ -62,7 +68,11 @@ def _named_cells(table: Table) -> dict[tuple[str, str], Cell]:
 
 def _figures(document: Document) -> Iterator[dict[tuple[str, str], Operand]]:
     for table in document.tables:
-        yield {key: Operand(cell, cell.quantities[0]) for key, cell in _named_cells(table).items() if cell.is_number}
+        yield {
+            key: Operand(cell, cell.quantities[0])
+            for key, cell in _named_cells(table).items()
+            if cell.is_number
+        }
 
 
 def _lookups(document: Document) -> Iterator[Draft]:
@@ -82,6 +92,11 @@ def _changes(document: Document) -> Iterator[Draft]:
                 period = f"[from {before} to {year}|between {before} and {year}|in {year}]"
                 moved = f"{subject} [change|change|grow|rise|increase] {period}?"
                 yield f"[by how much|how much] did {moved}", call("subtract", new, old)
+                if new.value < old.value:
+                    yield (
+                        f"[by how much|how much] did {subject} [fall|drop] {period}?",
+                        call("subtract", old, new),
+                    )
                 yield f"[by what percentage|by what percent|how fast] did {moved}", call("growth", new, old)
 
 
@@ -96,7 +111,68 @@ def _shares(document: Document) -> Iterator[Draft]:
                     yield text, call("divide", part, figures[total])
 
 
-def _series(document: Document) -> Iterator[tuple[Line, str, str]]:
+def _two_subjects(document: Document) -> Iterator[Draft]:
+    for figures in _figures(document):
+        for ((one, where), first), ((other, there), second) in permutations(figures.items(), 2):
+            if where == there and first.value > 0 < second.value and first.unit == second.unit:
+                scope = f"in {where}" if where.isdigit() else f"for {where}"
+                for text, program in _relations(one, other, first, second):
+                    yield from ((f"{text} {scope}?", program), (f"{scope}[,|] {text}?", program))
+
+
+def _two_columns(document: Document) -> Iterator[Draft]:
+    for figures in _figures(document):
+        for ((subject, where), first), ((other, there), second) in permutations(figures.items(), 2):
+            if subject == other and first.value > 0 < second.value and first.unit == second.unit:
+                if where.isdigit() and there.isdigit():
+                    yield from _two_years(subject, where, there, first, second)
+                else:
+                    yield from (
+                        (f"for {subject}, {t}?", p) for t, p in _relations(where, there, first, second)
+                    )
+
+
+def _relations(one: str, other: str, first: Operand, second: Operand) -> Iterator[Draft]:
+    yield f"what [is|was] the ratio of {one} to {other}", call("divide", first, second)
+    yield (
+        f"what [is|was] the [sum|total|combined amount] of {one} and {other}",
+        canonical(call("add", first, second)),
+    )
+    yield f"[was|were|is] {one} [greater|higher|larger|more] than {other}", call("greater", first, second)
+    if first.value > second.value:
+        gap = call("subtract", first, second)
+        yield f"what [is|was] the difference between [{one} and {other}|{other} and {one}]", gap
+        yield f"how much [higher|larger|greater|more] was {one} than {other}", gap
+    else:
+        yield (
+            f"what [is|was|were] {one} as a [percentage|percent|share] of {other}",
+            call("divide", first, second),
+        )
+        yield f"what [percentage|percent|portion] of {other} [is|was] {one}", call("divide", first, second)
+
+
+def _two_years(subject: str, year: str, other: str, first: Operand, second: Operand) -> Iterator[Draft]:
+    yield (
+        f"what [is|was] the ratio of {subject} in {year} [to|compared to] {other}?",
+        call("divide", first, second),
+    )
+    yield f"was {subject} [greater|higher|larger] in {year} than in {other}?", call("greater", first, second)
+    if year > other:
+        both, total = f"[{year} and {other}|{other} and {year}]", canonical(call("add", first, second))
+        yield f"what [is|was] the [combined|total] {subject} [for|in] {both}?", total
+        yield (
+            f"what [is|was] the average {subject} [for|in] {both}?",
+            canonical(call("divide", total, Constant(2))),
+        )
+        period = f"[from {other} to {year}|between {other} and {year}]"
+        yield f"what [is|was] the [change|net change] in {subject} {period}?", call("subtract", first, second)
+        yield (
+            f"what [is|was] the [growth|percentage change] in {subject} {period}?",
+            call("growth", first, second),
+        )
+
+
+def _series(document: Document) -> Iterator[tuple[Row | Column, str, str]]:
     """Lines of comparable numbers, each with its name and a word for what its cells stand for."""
     for table in document.tables:
         for lines, others in ((table.rows, table.columns), (table.columns, table.rows)):
@@ -139,7 +215,11 @@ def _stated_amounts(document: Document) -> Iterator[tuple[str, str, Operand]]:
             if subject := _SUBJECT.search(passage.text, 0, amounts[0].start):
                 years = amount_years(passage)
                 for amount in amounts if years else amounts[:1]:
-                    yield subject[1].strip(), f" in {years[amount]}" if years else "", Operand(passage, amount)
+                    yield (
+                        subject[1].strip(),
+                        f" in {years[amount]}" if years else "",
+                        Operand(passage, amount),
+                    )
 
 
 def _text_lookups(document: Document) -> Iterator[Draft]:
@@ -158,7 +238,9 @@ def _quotations(document: Document) -> Iterator[Draft]:
 _WRITERS: dict[Callable[[Document], Iterator[Draft]], int] = {
     _lookups: 6,
     _changes: 3,
-    _shares: 1,
+    _shares: 2,
+    _two_subjects: 9,
+    _two_columns: 6,
     _rankings: 3,
     _aggregates: 3,
     _text_cells: 1,

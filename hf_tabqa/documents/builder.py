@@ -40,13 +40,17 @@ class DocumentBuilder:
     def add_sentence(self, text: str) -> None:
         if any(character.isalnum() for character in text):
             self._passages += 1
-            self._blocks.append(Passage(text, Place(self.source, passage=self._passages), find_quantities(text)))
+            self._blocks.append(
+                Passage(text, Place(self.source, passage=self._passages), find_quantities(text))
+            )
 
     def add_paragraph(self, text: str) -> None:
         for sentence in split_sentences(text):
             self.add_sentence(sentence)
 
-    def add_table(self, grid: Sequence[Sequence[str]], decimal: DecimalMark | None = None, **options: Any) -> None:
+    def add_table(
+        self, grid: Sequence[Sequence[str]], decimal: DecimalMark | None = None, **options: Any
+    ) -> None:
         """Add a grid, captioned by the sentence just before it. `options` are those of `build_table`."""
         self._tables += 1
         last = self._blocks[-1] if self._blocks else None

@@ -10,7 +10,9 @@ _MARKED = re.compile(r"\d[.,]\d")
 _FIX = "give --decimal point or --decimal comma"
 
 
-def decimal_mark(grid: Iterable[Sequence[str]], where: str, usual: DecimalMark | None = "point") -> DecimalMark:
+def decimal_mark(
+    grid: Iterable[Sequence[str]], where: str, usual: DecimalMark | None = "point"
+) -> DecimalMark:
     """The mark that the cells prove. If they prove none, `usual`; without that, an error if it matters."""
     first: dict[str, str] = {}
     for number, row in enumerate(grid, start=1):
@@ -20,7 +22,9 @@ def decimal_mark(grid: Iterable[Sequence[str]], where: str, usual: DecimalMark |
                 reading = "either" if point and comma else "point" if point else "comma"
                 first.setdefault(reading, f"'{text.strip()}' in row {number}")
     if "point" in first and "comma" in first:
-        raise TabQAError(f"{where}: {first['point']} and {first['comma']} use different decimal marks; {_FIX}")
+        raise TabQAError(
+            f"{where}: {first['point']} and {first['comma']} use different decimal marks; {_FIX}"
+        )
     if "point" in first or "comma" in first:
         return "point" if "point" in first else "comma"
     if first and usual is None:

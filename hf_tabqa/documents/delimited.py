@@ -38,7 +38,7 @@ def add_delimited(builder: DocumentBuilder, text: str) -> None:
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
-    """Strictly, or an unclosed quote would swallow the rest of the file. Padding after a quote is let pass."""
+    """Strictly, or an unclosed quote would swallow the rest of the file. Spaces may follow a quote."""
     text = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
 
@@ -60,7 +60,6 @@ def _check_widths(grid: list[list[str]], source: str) -> None:
     width = 0
     for number, row in enumerate(grid, start=1):
         if width > 1 and any(row[width:]) and (split := _SPLIT_NUMBER.search(",".join(row))):
-            raise TabQAError(
-                f"{source}, row {number}: more cells than the header has; if {split[0].strip()} is one number, quote it"
-            )
+            fix = f"if {split[0].strip()} is one number, quote it"
+            raise TabQAError(f"{source}, row {number}: more cells than the header has; {fix}")
         width = max(width, len(row))

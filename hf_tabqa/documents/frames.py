@@ -22,11 +22,17 @@ def add_frame(builder: DocumentBuilder, frame: pd.DataFrame) -> None:
     typed = ([value for value in row if isinstance(value, str)] for row in body)
     decimal = builder.decimal or decimal_mark(typed, builder.source)
     head = [[*(label.name if level is levels[-1] else None for label in labels), *level] for level in levels]
-    grid = [["" if str(name).startswith("Unnamed: ") else _text(name, decimal) for name in row] for row in head]
+    grid = [
+        ["" if str(name).startswith("Unnamed: ") else _text(name, decimal) for name in row] for row in head
+    ]
     stated = sum(map(any, grid))
     grid += [[_text(value, decimal) for value in row] for row in body]
     builder.add_table(
-        grid, decimal=decimal, header_rows=stated or None, first_row=1 - len(head), first_column=1 - len(labels)
+        grid,
+        decimal=decimal,
+        header_rows=stated or None,
+        first_row=1 - len(head),
+        first_column=1 - len(labels),
     )
 
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from hf_tabqa.documents.document import Header, HeaderPath, Place
 from hf_tabqa.documents.quantities import Quantity, find_quantities
 
+DASH = re.compile(r"[$€£¥]? ?[-−–—]{1,3} ?%?")
+MISSING = {"", "n/a", "n.a.", "na", "nm", "n/m", "n.m.", "nan", "#n/a", "*"}
 _TOTAL = re.compile(r"^(?:grand |sub-?)?totals?\b|\b(?:sub-?)?total$", re.IGNORECASE)
 _MAX_HEADER_ROWS = 5
 
@@ -36,7 +38,7 @@ def is_total(path: HeaderPath) -> bool:
 
 
 def count_header_rows(rows: Sequence[GridRow], columns: Sequence[int]) -> int:
-    """How many leading rows name columns: none if the first already holds data, several if they are stacked."""
+    """How many leading rows name columns: none if the first holds data, several if they are stacked."""
     first, rest = columns[0], columns[1:] or columns
     amounts = sum(rows[0].has_amount(column) for column in rest)
     filled = sum(bool(rows[0].texts[column]) for column in rest)
@@ -59,23 +61,33 @@ def _is_remark(text: str) -> bool:
 def count_label_columns(body: Sequence[GridRow], columns: Sequence[int]) -> int:
     """How many leading columns name the rows: those before the first that is mostly amounts."""
     for index, column in enumerate(columns):
-        filled = sum(bool(row.texts[column]) for row in body)
-        if 2 * sum(row.has_amount(column) for row in body) > filled:
+        filled = [row for row in body if not _is_gap(row.texts[column])]
+        if 2 * sum(row.has_amount(column) for row in filled) > len(filled):
             return index
-        if index and filled and all(row.numbers[column] or not row.texts[column] for row in body):
+        if index and all(row.numbers[column] for row in filled):
             return index
     return min(1, len(columns) - 1)
+
+
+def _is_gap(text: str) -> bool:
+    return text.lower() in MISSING or DASH.fullmatch(text) is not None
 
 
 def column_paths(header_rows: Sequence[GridRow], columns: Sequence[int]) -> list[HeaderPath]:
     """An upper header spans the blank (or identical) cells to its right, within its own parent."""
     paths: list[HeaderPath] = [() for _ in columns]
     for row in header_rows:
-        parents, current = list(paths), None
+        parents = list(paths)
+        current: Header | None = None
         for index, column in enumerate(columns):
             text = row.texts[column]
             same_parent = index > 0 and parents[index] == parents[index - 1]
-            spanned = current and same_parent and row is not header_rows[-1] and text in ("", current.text)
+            spanned = (
+                current is not None
+                and same_parent
+                and row is not header_rows[-1]
+                and text in ("", current.text)
+            )
             if not spanned:
                 current = row.header(column) if text else None
             if current:
@@ -83,7 +95,9 @@ def column_paths(header_rows: Sequence[GridRow], columns: Sequence[int]) -> list
     return paths
 
 
-def row_paths(body: Sequence[GridRow], labels: Sequence[int], values: Sequence[int]) -> list[HeaderPath | None]:
+def row_paths(
+    body: Sequence[GridRow], labels: Sequence[int], values: Sequence[int]
+) -> list[HeaderPath | None]:
     """Each row's path, or None for a section row: a label alone, which heads the rows down to their total."""
     paths: list[HeaderPath | None] = []
     sections: HeaderPath = ()

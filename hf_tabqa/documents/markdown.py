@@ -23,13 +23,17 @@ _INLINE_TAGS = {"<sup>": " (", "</sup>": ")"}
 def add_markdown(builder: DocumentBuilder, text: str) -> None:
     tokens = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").parse(text)
     if any(token.level >= MAX_NESTING - 1 for token in tokens):
-        raise TabQAError(f"{builder.source}: lists or quotes are nested deeper than the limit of {MAX_NESTING}")
+        raise TabQAError(
+            f"{builder.source}: lists or quotes are nested deeper than the limit of {MAX_NESTING}"
+        )
     stream, lines = iter(tokens), text.split("\n")
     for token in stream:
         if token.type == "table_open":
             grid = _grid(stream, lines, builder.source)
             builder.add_table(grid, header_rows=1 if any(grid[0]) else None)
-        elif token.type == "inline" and "|" in token.content:  # perhaps a table whose rule is missing or wrong
+        elif (
+            token.type == "inline" and "|" in token.content
+        ):  # perhaps a table whose rule is missing or wrong
             add_plain_text(builder, _plain(token, "\n"))
         elif token.type == "inline":
             builder.add_paragraph(_plain(token))
@@ -37,7 +41,9 @@ def add_markdown(builder: DocumentBuilder, text: str) -> None:
             add_plain_text(builder, token.content)
         elif token.type == "html_block":
             if "<table" in token.content.lower():
-                raise TabQAError(f"{builder.source}, line {_line(token) + 1}: write HTML tables as Markdown tables")
+                raise TabQAError(
+                    f"{builder.source}, line {_line(token) + 1}: write HTML tables as Markdown tables"
+                )
             builder.add_paragraph(html.unescape(_TAG.sub(" ", token.content)))
 
 

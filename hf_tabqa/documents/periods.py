@@ -38,7 +38,8 @@ def amount_years(fragment: Fragment) -> dict[Quantity, int]:
     years = [quantity for quantity in fragment.quantities if quantity.is_year]
     if not years:
         return {}
-    year_lists, found = _lists(years, _YEAR_GAP), {}
+    year_lists = _lists(years, _YEAR_GAP)
+    found: dict[Quantity, int] = {}
     for amounts in amount_lists(fragment):
         parallel = [listed for listed in year_lists if len(listed) == len(amounts) > 1]
         if parallel:

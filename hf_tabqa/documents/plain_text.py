@@ -24,7 +24,7 @@ def add_plain_text(builder: DocumentBuilder, text: str) -> None:
 
 
 def _table_lines(lines: list[str]) -> list[bool]:
-    """A table is a run of lines with gaps, some with a number as a cell. Blanks and labels may interrupt it."""
+    """A table is a run of lines with gaps, some with a number cell. Blanks and labels may interrupt it."""
     cells = [[cell.strip() for cell in _GAP.split(line) if cell.strip()] for line in lines]
     runs: list[list[int]] = []
     for at in (at for at, line in enumerate(cells) if len(line) > 1):
@@ -37,7 +37,9 @@ def _table_lines(lines: list[str]) -> list[bool]:
             runs.append([at])
     flags = [False] * len(lines)
     for run in runs:
-        if len(run) > 1 and any(parse_number(c) or parse_number(c, "comma") for at in run for c in cells[at][1:]):
+        if len(run) > 1 and any(
+            parse_number(c) or parse_number(c, "comma") for at in run for c in cells[at][1:]
+        ):
             flags[run[0] : run[-1] + 1] = [True] * (run[-1] + 1 - run[0])
     return flags
 
@@ -56,4 +58,6 @@ def _grid(lines: list[str]) -> list[list[str]]:
     ink = "".join(" " if set(column) == {" "} else "x" for column in zip_longest(*rows, fillvalue=" "))
     starts = [0, *(gutter.end() for gutter in re.finditer(r"(?<=x) {2,}", ink))]
     spans = list(zip(starts, [*starts[1:], None], strict=True))
-    return [[line[start:end] for start, end in spans] if _GAP.search(line.strip()) else [line] for line in lines]
+    return [
+        [line[start:end] for start, end in spans] if _GAP.search(line.strip()) else [line] for line in lines
+    ]

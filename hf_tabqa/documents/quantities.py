@@ -20,7 +20,8 @@ _SCALE_WORD = "|".join(SCALE_NAMES.values())
 _CURRENCY = r"(?:US\$|[$€£¥₹]|\b(?:USD|EUR|GBP|JPY|CHF))"
 _MINUS = "[-−–]"
 _DIGITS = {
-    "point": r"(?:[1-9]\d{0,2}(?:[,'’\u00a0\u202f\u2009]\d{3})+(?!\d)|\d{1,2}(?:,\d\d)+,\d{3}|\d+)(?:\.\d+)?|\.\d+",
+    "point": r"(?:[1-9]\d{0,2}(?:[,'’\u00a0\u202f\u2009]\d{3})+(?!\d)"
+    r"|\d{1,2}(?:,\d\d)+,\d{3}|\d+)(?:\.\d+)?|\.\d+",
     "comma": r"(?:[1-9]\d{0,2}(?:[.'’\u00a0\u202f\u2009]\d{3})+(?!\d)|\d+)(?:,\d+)?",
 }
 _SUFFIX = rf"(?P<percent>%|percent\b|per\ cent\b)|(?P<scale>{_SCALE_WORD}|bn|mn)s?\b"
@@ -47,7 +48,8 @@ _IN_CELL = {
 }
 _SPACE_GROUPING = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
 _CAPTION_SCALE = re.compile(
-    rf"(?:\bin|[($€£¥]|^|\b(?:usd|eur|gbp)) ?({_SCALE_WORD})s?\b|[$€£¥] ?(mm|mn|bn|[kmb])\b|([$€£¥'’(]000s?)\b",
+    rf"(?:\bin|[($€£¥]|^|\b(?:usd|eur|gbp)) ?({_SCALE_WORD})s?\b"
+    r"|[$€£¥] ?(mm|mn|bn|[kmb])\b|([$€£¥'’(]000s?)\b",
     re.IGNORECASE,
 )
 _ANY_CURRENCY = re.compile(_CURRENCY)
@@ -56,7 +58,7 @@ _MAX_DIGITS = 40
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
-    """A number at `text[start:end]`. `figure` is signed and as written: 5 for "5%", 1.2 for "$1.2 billion"."""
+    """A number at `text[start:end]`. `figure` is signed and as written: 5 for "5%", 2 for "$2 billion"."""
 
     figure: float
     start: int

@@ -62,7 +62,9 @@ def _read(source: Any, number: int, decimal: DecimalMark | None) -> Document:
         from hf_tabqa.documents.frames import add_frame
 
         if not isinstance(source, pd.DataFrame):
-            raise TabQAError(f"cannot read a {type(source).__name__}; give a path, a DataFrame or a FinQA record")
+            raise TabQAError(
+                f"cannot read a {type(source).__name__}; give a path, a DataFrame or a FinQA record"
+            )
         builder = DocumentBuilder(f"DataFrame {number}", decimal)
         add_frame(builder, source)
     document = builder.build()

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from hf_tabqa.documents.document import Cell, Column, HeaderPath, Passage, Place, Row, Table, path_text
 from hf_tabqa.documents.headers import (
+    DASH,
+    MISSING,
     GridRow,
     column_paths,
     count_header_rows,
@@ -21,10 +23,10 @@ from hf_tabqa.documents.quantities import (
     stated_scale,
 )
 
-_DASH = re.compile(r"[$€£¥]? ?[-−–—]{1,3} ?%?")
-_MISSING = {"", "n/a", "n.a.", "na", "nm", "n/m", "n.m.", "nan", "#n/a", "*"}
 _DATING = re.compile(r"(?:^|/ )year\b[a-z ]{0,15}$|\b(?:date|maturity|expiration|founded)$", re.IGNORECASE)
-_UNSCALED = re.compile(r"per (?:\w+ )?share|\beps\b|%|percent|\bratio\b|\bprice\b|\bemployees\b|headcount", re.I)
+_UNSCALED = re.compile(
+    r"per (?:\w+ )?share|\beps\b|%|percent|\bratio\b|\bprice\b|\bemployees\b|headcount", re.I
+)
 
 
 def build_table(
@@ -44,7 +46,9 @@ def build_table(
     titles, notes = [], []
     if header_rows is None and any(_width(row) > 1 for row in rows):
         wide = [index for index, row in enumerate(rows) if _width(row) > 1]
-        start = next((i for i in range(wide[0]) if _heads_columns(rows[i], rows[wide[0]])), wide[0])
+        edge = next(column for column in range(len(rows[0].texts)) if any(row.texts[column] for row in rows))
+        # A lone text over the values is a header; one at the left edge is a title.
+        start = next((i for i in range(wide[0]) if not rows[i].texts[edge]), wide[0])
         end = max(i for i, row in enumerate(rows) if i <= wide[-1] or any(row.numbers)) + 1
         titles, rows, notes = rows[:start], rows[start:end], rows[end:]
     columns = [c for c in range(len(rows[0].texts)) if any(row.texts[c] for row in rows)]
@@ -72,11 +76,6 @@ def _filled_rows(
 
 def _width(row: GridRow) -> int:
     return sum(map(bool, row.texts))
-
-
-def _heads_columns(row: GridRow, first_wide: GridRow) -> bool:
-    """A lone text over the values is a header; one at the left edge is a title."""
-    return not row.texts[next(column for column, text in enumerate(first_wide.texts) if text)] and not row.texts[0]
 
 
 def _passage(row: GridRow) -> Passage:
@@ -131,7 +130,9 @@ def _is_unscaled(name: str) -> bool:
 def _holds_years(body: list[GridRow], column: int, name: str) -> bool:
     """Among amounts, 2010 is one more amount."""
     numbers = [number for row in body if (number := row.numbers[column])]
-    return _DATING.search(name) is not None or (len(numbers) > 1 and all(number.is_year for number in numbers))
+    return _DATING.search(name) is not None or (
+        len(numbers) > 1 and all(number.is_year for number in numbers)
+    )
 
 
 def _remarks(caption: str) -> str:
@@ -156,11 +157,11 @@ def _cell(
     years: bool,
 ) -> Cell | None:
     text, number = row.texts[column], row.numbers[column]
-    if number is None and _DASH.fullmatch(text):
+    if number is None and DASH.fullmatch(text):
         if not is_statement:
             return None
         number = Quantity(0.0, 0, len(text))
-    if text.lower() in _MISSING:
+    if text.lower() in MISSING:
         return None
     place = row.place_of(column)
     if number is None:

@@ -49,7 +49,9 @@ def run(tokens: Sequence[str], table: Grid) -> float | str | None:
         for name, first, second in _steps(tokens):
             if name in _OVER_ROW:
                 cells = {row[0]: row[1:] for row in table}[first]
-                results.append(_OVER_ROW[name]([_number(cell.replace("$", "").split("(")[0]) for cell in cells]))
+                results.append(
+                    _OVER_ROW[name]([_number(cell.replace("$", "").split("(")[0]) for cell in cells])
+                )
             else:
                 pair = (_earlier(text, results) if "#" in text else _number(text) for text in (first, second))
                 result = _BINARY[name](*pair)
@@ -72,7 +74,7 @@ def same_program(gold: Sequence[str], predicted: Sequence[str]) -> bool:
 
 def _steps(tokens: Sequence[str]) -> list[_Step]:
     """The last token is dropped unseen, and so is a last step that is not closed."""
-    steps = []
+    steps: list[_Step] = []
     for start in range(0, len(tokens) - 1, 4):
         opening, *rest = tokens[start : min(start + 4, len(tokens) - 1)]
         name = opening.removesuffix("(")

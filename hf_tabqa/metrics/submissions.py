@@ -28,11 +28,15 @@ def read_submission(path: Path) -> Submission:
     submission: dict[str, list[str]] = {}
     for number, entry in enumerate(entries, start=1):
         match entry:
-            case {"id": str(name), "predicted": list(tokens)} if all(isinstance(token, str) for token in tokens):
+            case {"id": str(name), "predicted": list(tokens)} if all(
+                isinstance(token, str) for token in tokens
+            ):
                 if submission.setdefault(name, tokens) is not tokens:
                     raise TabQAError(f"{path}, prediction {number}: the id '{name}' is used twice")
             case _:
-                raise TabQAError(f"{path}, prediction {number}: expected an 'id' and a 'predicted' list of strings")
+                raise TabQAError(
+                    f"{path}, prediction {number}: expected an 'id' and a 'predicted' list of strings"
+                )
     return submission
 
 
@@ -50,7 +54,9 @@ def score(submission: Submission, records: Sequence[Record]) -> dict[str, float]
         raise TabQAError("no prediction has the id of a question in the data; is it the right split?")
     if answered < max(len(records), len(submission)):
         missing, extra = len(records) - answered, len(submission) - answered
-        logger.warning("%d questions have no prediction, and %d predictions have no question.", missing, extra)
+        logger.warning(
+            "%d questions have no prediction, and %d predictions have no question.", missing, extra
+        )
     return FinQAMetric(keep_in_memory=True).compute(
         predictions=[submission.get(record["id"]) or ["EOF"] for record in records],
         references=[{field: record[field] for field in ("program", "answer", "table")} for record in records],

@@ -33,7 +33,7 @@ def load_backbone(
 
 
 def streamline(backbone: PreTrainedModel) -> None:
-    """Make training on a CPU about 1.6 times faster. The outputs in evaluation mode stay the same.
+    """Make training on a CPU faster. The outputs in evaluation mode stay the same.
 
     Dropout is kept on the residual stream only, and attention is eager, which is faster on short inputs.
     """
@@ -51,11 +51,13 @@ def streamline(backbone: PreTrainedModel) -> None:
 
 
 class ByteDropout(nn.Dropout):
-    """Spends one random byte per element. On a CPU, `nn.Dropout`'s draws take a seventh of a training step."""
+    """Draws one random byte per element. On a CPU, `nn.Dropout` takes a seventh of a training step."""
 
     def forward(self, hidden: Tensor) -> Tensor:
         if not self.training or not (dropped := round(256 * self.p)):
             return hidden
-        words = torch.empty(hidden.numel() // 8 + 1, dtype=torch.int64, device=hidden.device).random_(-(2**63), None)
+        words = torch.empty(hidden.numel() // 8 + 1, dtype=torch.int64, device=hidden.device).random_(
+            -(2**63), None
+        )
         kept = words.view(torch.uint8)[: hidden.numel()].view(hidden.shape) >= dropped
         return hidden * kept.to(hidden.dtype).mul_(256 / max(256 - dropped, 1))

@@ -19,7 +19,7 @@ class TabQAConfig(PreTrainedConfig):
         symbols: The operators and constants that the decoder can emit, in the order of its embeddings.
         max_program_length: In symbols and pointers.
         beam_width: How many partial programs the search keeps.
-        anchor: What contrast pulls supporting cells towards: the question's "mean", or the "separator" after it.
+        anchor: What supporting cells are pulled to: the question's "mean", or the "separator" after it.
         contrast_temperature: τ, which divides the cosine similarities.
         contrast_size: The width of the contrastive projections.
     """
@@ -47,7 +47,7 @@ class TabQAConfig(PreTrainedConfig):
             raise TabQAError(f"anchor must be 'mean' or 'separator', not '{anchor}'")
         if not isinstance(text_config, PreTrainedConfig):
             text_config = AutoConfig.for_model(**(text_config or {"model_type": "t5"}))
-        self.text_config = text_config
+        self.text_config: PreTrainedConfig = text_config
         self.backbone = backbone
         self.backbone_revision = backbone_revision
         self.symbols = list(symbols)

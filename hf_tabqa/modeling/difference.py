@@ -52,4 +52,6 @@ def apply_difference(model: PreTrainedModel, path: str) -> None:
 
 def _own_tensors(model: PreTrainedModel) -> dict[str, torch.Tensor]:
     """Tied weights appear once."""
-    return {name: weight.data for name, weight in model.named_parameters()} | {"embedding_scale": model.embedding_scale}
+    return {name: weight.data for name, weight in model.named_parameters()} | {
+        "embedding_scale": model.embedding_scale
+    }

@@ -15,7 +15,7 @@ NOWHERE: Span = (0, 0)
 
 
 class Referent(NamedTuple):
-    """Something that the decoder can point at, with the tokens of it, of its row's name and of its column's."""
+    """Something that the decoder can point at, with its own tokens, its row's and its column's."""
 
     reference: Reference
     own: Span

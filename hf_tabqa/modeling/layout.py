@@ -4,7 +4,7 @@ compact:  caption | row : column value ; column value | row : …
 paper:    caption | the row of column is value | the row of column is value | …
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 from typing import Literal
 
 from hf_tabqa.documents.document import (
@@ -12,6 +12,7 @@ from hf_tabqa.documents.document import (
     Column,
     Document,
     Fragment,
+    Header,
     Line,
     Operand,
     Passage,
@@ -39,7 +40,11 @@ _LIKELY = -2.5
 
 
 def lay_out(
-    vocabulary: Vocabulary, question: Question, document: Document, retrieved: Sequence[Retrieved], style: Style
+    vocabulary: Vocabulary,
+    question: Question,
+    document: Document,
+    retrieved: Sequence[Retrieved],
+    style: Style,
 ) -> Encoded:
     scores = dict(retrieved)
     wanted = {found.fragment if isinstance(found, Operand) else found for found in scores}
@@ -47,7 +52,9 @@ def lay_out(
     latest = max((path_year(cell.column_path) or path_year(cell.row_path) for cell in cells), default=0)
     passages = [found for found in wanted if isinstance(found, Passage)]
     latest = latest or max((year for found in passages for year in amount_years(found).values()), default=0)
-    layout = _Layout(Writer(vocabulary, question, scores, latest), wanted, set(stems(question.text)) - {""}, style)
+    layout = _Layout(
+        Writer(vocabulary, question, scores, latest), wanted, set(stems(question.text)) - {""}, style
+    )
     tables = {(found.place.source, found.place.table) for found in wanted}
     for block in document.blocks:
         if isinstance(block, Table):
@@ -59,7 +66,7 @@ def lay_out(
 
 
 class _Layout:
-    def __init__(self, writer: Writer, wanted: set[Fragment | Line], asked: set[str], style: Style) -> None:
+    def __init__(self, writer: Writer, wanted: Set[Fragment | Line], asked: set[str], style: Style) -> None:
         self.writer = writer
         self.wanted = wanted
         self.asked = asked
@@ -91,7 +98,9 @@ class _Layout:
                 before, after = _WIDE_WINDOW if score > _LIKELY else _WINDOW
                 shown.update(range(at - before, at + after + 1))
                 near.update(range(at - _SENTENCE, at + _SENTENCE))
-        return [word for at, word in enumerate(words) if at in shown or (at in near and self.is_telling(word))]
+        return [
+            word for at, word in enumerate(words) if at in shown or (at in near and self.is_telling(word))
+        ]
 
     def is_telling(self, word: Word) -> bool:
         return word.quantity.is_year if word.quantity else stem(word.text) in self.asked
@@ -104,7 +113,7 @@ class _Layout:
         if not rows and not columns:
             return
         self.caption(table)
-        # Words that all columns share, as in "year ended December 31, …", are shown with each column only once.
+        # Words that all columns share, as in "year ended December 31, …", are shown once per column.
         spellings = [{word.text for header in c.path for word in words_of(header)} for c in columns.values()]
         common = set.intersection(*spellings) if len(spellings) > 1 else set()
         for row, cells in rows:
@@ -125,7 +134,9 @@ class _Layout:
         caption, corner = (words_of(Fragment(text, Place(""), ())) for text in (table.caption, table.corner))
         earlier = {word.text: word for word in caption[-_SENTENCE:-_CAPTION] if self.is_telling(word)}
         words = [*earlier.values(), *caption[-_CAPTION:], *corner[:_CORNER]]
-        self.writer.write(Fragment("", Place(""), ()), [w for w in words if w.text.isalpha()], Segment.CAPTION)
+        self.writer.write(
+            Fragment("", Place(""), ()), [w for w in words if w.text.isalpha()], Segment.CAPTION
+        )
         self.writer.markup("|")
 
     def row(self, row: Row, cells: list[tuple[Column, Cell]], common: set[str]) -> None:
@@ -148,11 +159,11 @@ class _Layout:
         self.record(cell, ((start, value[1]),), value, levels, heading)
         self.writer.markup("|")
 
-    def line(self, line: Line, omitted: Collection[str] = ()) -> Levels:
+    def line(self, line: Row | Column, omitted: Collection[str] = ()) -> Levels:
         """Write a row's or a column's headers. One that has none is written as its kind."""
         writer, score, start = self.writer, self.writer.scores.get(line), self.writer.position
         segment = Segment.ROW if isinstance(line, Row) else Segment.COLUMN
-        levels = []
+        levels: list[tuple[int, Header, Span]] = []
         for depth, header in enumerate(line.path):
             if words := [word for word in self.excerpt(header, _HEADER) if word.text not in omitted]:
                 if levels:
@@ -174,8 +185,12 @@ class _Layout:
         shown = words[:1] if cell.is_number else words
         return self.writer.write(cell, shown, Segment.CELL, self.writer.scores.get(cell), years)
 
-    def record(self, cell: Cell, sentence: tuple[Span, ...], value: Span, row: Levels, column: Levels) -> None:
+    def record(
+        self, cell: Cell, sentence: tuple[Span, ...], value: Span, row: Levels, column: Levels
+    ) -> None:
         numbers = [n for n in operands([cell]) if self.writer.locate(n, cover(row), cover(column))]
         if not cell.is_number:
             self.writer.offer(Referent(Excerpt(cell, 0, len(cell.text)), value, cover(row), cover(column)))
-        self.writer.mentions.append(Mention(numbers[0] if cell.is_number else cell, sentence, value, row, column))
+        self.writer.mentions.append(
+            Mention(numbers[0] if cell.is_number else cell, sentence, value, row, column)
+        )

@@ -5,20 +5,25 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from torch import Tensor, nn
 from transformers import AutoModel, Cache, PreTrainedModel
 from transformers.utils import ModelOutput
 
+from hf_tabqa.errors import TabQAError
 from hf_tabqa.modeling import token_features as features
 from hf_tabqa.modeling.backbones import load_backbone, streamline
 from hf_tabqa.modeling.configuration import TabQAConfig
 from hf_tabqa.modeling.contrast import ContrastHead
 from hf_tabqa.modeling.difference import DIFFERENCE_NAME, apply_difference
-from hf_tabqa.modeling.pointer import Memory, PointerHead
+from hf_tabqa.modeling.pointer import Memory, PointerHead, masked_mean
 from hf_tabqa.modeling.processor import PROCESSOR_NAME, TabQAProcessor, stored_file
 
 HEADS = ("features", "pointer", "contrast")
 """The modules that a backbone does not bring."""
+
+
+_FEATURE_GAIN = 16  # lets the feature embeddings, which start near zero, grow faster than other weights
 
 
 @dataclass
@@ -40,7 +45,9 @@ class TokenFeatures(nn.Linear):
         super().__init__(features.COUNT, width, bias=False)
 
     def forward(self, columns: Tensor) -> Tensor:
-        present = torch.zeros(*columns.shape[:-1], features.COUNT, dtype=self.weight.dtype, device=columns.device)
+        present = torch.zeros(
+            *columns.shape[:-1], features.COUNT, dtype=self.weight.dtype, device=columns.device
+        )
         offsets = torch.as_tensor(features.OFFSETS, device=columns.device)
         return super().forward(present.scatter(-1, columns + offsets, (columns > 0).to(present.dtype)))
 
@@ -79,13 +86,33 @@ class TabQAModel(PreTrainedModel):
         model = cls(TabQAConfig(backbone.config, name, revision, **settings), backbone)
         embeddings = backbone.get_input_embeddings()
         with torch.no_grad():
+            model.features.weight /= 4
             model.embedding_scale.copy_(embeddings(torch.arange(min(embeddings.num_embeddings, 4096))).std())
         return model.eval()
 
     @classmethod
     def from_pretrained(cls, name: str | Path, *args: Any, **kwargs: Any) -> "TabQAModel":
         """Load a saved model, or one stored as a difference from its backbone, such as `DEFAULT_MODEL`."""
+        try:
+            return cls._load(name, *args, **kwargs)
+        except TabQAError:
+            raise
+        except (OSError, ValueError, TypeError, RuntimeError, SafetensorError) as error:
+            if not Path(name).is_dir():
+                raise TabQAError(
+                    f"{name}: no such folder, and no such model could be fetched from the Hub"
+                ) from error
+            raise TabQAError(f"{name}: cannot load the model: {str(error).splitlines()[0]}") from error
+
+    @classmethod
+    def _load(cls, name: str | Path, *args: Any, **kwargs: Any) -> "TabQAModel":
         hub = {key: kwargs[key] for key in ("revision", "cache_dir", "token", "subfolder") if key in kwargs}
+        settings = stored_file(name, "config.json", **hub)
+        if (
+            not settings
+            or TabQAConfig.get_config_dict(settings)[0].get("model_type") != TabQAConfig.model_type
+        ):
+            raise TabQAError(f"{name}: not a TabQA model's folder or repository")
         if difference := stored_file(name, DIFFERENCE_NAME, **hub):
             config = TabQAConfig.from_pretrained(name, **hub)
             backbone, _ = load_backbone(config.backbone, config.backbone_revision, config=config.text_config)
@@ -117,23 +144,27 @@ class TabQAModel(PreTrainedModel):
         referent_spans: Tensor,
         referent_traits: Tensor,
     ) -> Memory:
-        described = 4 * self.features(token_features)
+        described = _FEATURE_GAIN * self.features(token_features)
         inputs = self.get_input_embeddings()(input_ids) + self.embedding_scale * described
         hidden = self.backbone.encoder(inputs_embeds=inputs, attention_mask=attention_mask).last_hidden_state
-        options = self.pointer(self.encoder_norm(hidden) + described, referent_spans, referent_traits)
-        return Memory(hidden, attention_mask, *options)
+        tokens = self.encoder_norm(hidden) + described
+        question = self.encoder_norm(
+            masked_mean(token_features[:, None, :, 0] == features.Segment.QUESTION, tokens)
+        )
+        options, traits = self.pointer(tokens, question, referent_spans, referent_traits)
+        return Memory(hidden, attention_mask, options, traits, question)
 
     def decode(self, memory: Memory, choices: Tensor, cache: Cache | None = None) -> Tensor:
         """Logits over the options after each prefix of `choices`; with a cache, only after the whole."""
-        inputs = self.pointer.embed(memory, choices)[:, 0 if cache is None else -1 :]
+        inputs = self.pointer.embed(memory, choices)
         decoded = self.backbone.decoder(
-            inputs_embeds=self.embedding_scale * inputs,
+            inputs_embeds=self.embedding_scale * inputs[:, 0 if cache is None else -1 :],
             encoder_hidden_states=memory.hidden,
             encoder_attention_mask=memory.attention_mask,
             cache=cache,
             use_cache=cache is not None,
         )
-        return self.pointer.score(memory, choices, decoded.last_hidden_state)
+        return self.pointer.score(memory, choices, inputs, decoded.last_hidden_state)
 
     def forward(
         self,
@@ -163,5 +194,7 @@ class TabQAModel(PreTrainedModel):
         generation = -(right * labels.any(dim=-1)).sum(dim=1).mean()
         hidden = self.encoder_norm(memory.hidden)
         return TabQAOutput(
-            logits, generation, *self.contrast(hidden, question_span, contrast_spans, granularities, negatives)
+            logits,
+            generation,
+            *self.contrast(hidden, question_span, contrast_spans, granularities, negatives),
         )

@@ -16,7 +16,9 @@ class Options:
         self._references = encoded.references
         self.tokens: list[Token] = [*symbols, *self._references]
         self._classes: dict[object, int] = {}
-        self.classes = np.array([self._classes.setdefault(_meaning(t), len(self._classes)) for t in self.tokens])
+        self.classes = np.array(
+            [self._classes.setdefault(_meaning(t), len(self._classes)) for t in self.tokens]
+        )
         """Options that mean the same have the same class: a value at each of its places."""
 
     def allowed(self, state: State) -> np.ndarray:

@@ -17,6 +17,7 @@ class Memory(NamedTuple):
     attention_mask: Tensor  # (batch, tokens)
     options: Tensor  # (batch, symbols + referents, width)
     traits: Tensor  # (batch, symbols + referents, 4): row, column, year, rank by size
+    question: Tensor  # (batch, 1, width)
 
 
 def span_mask(spans: Tensor, length: int) -> Tensor:
@@ -38,16 +39,21 @@ class PointerHead(nn.Module):
         self.start = nn.Embedding(1, width)
         self.kinds = nn.Embedding(len(REFERENT_KINDS), width)
         self.key = nn.Linear(3 * width, width)
+        self.refine = nn.Sequential(nn.Linear(4 * width, width), nn.GELU())
         self.option_norm = nn.LayerNorm(width)
         self.feedback = nn.Linear(width, width)
         self.decoder_norm = nn.LayerNorm(width)
+        self.mix = nn.Sequential(nn.Linear(5 * width, width), nn.GELU())
         self.query = nn.Linear(width, width + _RELATIONS)
 
-    def forward(self, tokens: Tensor, spans: Tensor, traits: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, tokens: Tensor, question: Tensor, spans: Tensor, traits: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """Each option's vector and traits. A referent's vector comes from its own tokens, row and column."""
         batch, length, width = tokens.shape
         means = masked_mean(span_mask(spans, length).flatten(1, 2), tokens).view(batch, -1, 3 * width)
-        keys = self.key(means) + self.kinds(traits[..., 0])
+        refined = self.refine(torch.cat([means, question.expand(-1, means.shape[1], -1)], dim=-1))
+        keys = self.key(means) + refined + self.kinds(traits[..., 0])
         options = self.option_norm(torch.cat([self.symbols.weight.expand(batch, -1, -1), keys], dim=1))
         return options, nn.functional.pad(traits[..., 1:], (0, 0, self.symbols.num_embeddings, 0))
 
@@ -57,10 +63,19 @@ class PointerHead(nn.Module):
         start = self.option_norm(self.start.weight).expand(len(choices), 1, -1)
         return self.feedback(torch.cat([start, chosen], dim=1))
 
-    def score(self, memory: Memory, choices: Tensor, decoded: Tensor) -> Tensor:
+    def score(self, memory: Memory, choices: Tensor, inputs: Tensor, decoded: Tensor) -> Tensor:
         """Logits for the last `decoded.shape[1]` steps: (batch, steps, options)."""
         width = decoded.shape[-1]
-        query, gates = self.query(self.decoder_norm(decoded)).split([width, _RELATIONS], dim=-1)
+        decoded = self.decoder_norm(decoded)
+        # A direct path from the question and the choices so far, which a cut-down decoder is slow to learn.
+        steps = torch.arange(1, inputs.shape[1] + 1, device=inputs.device)[:, None]
+        history = torch.cat(
+            [inputs, nn.functional.pad(inputs, (0, 0, 1, -1)), inputs.cumsum(dim=1) / steps**0.5], dim=-1
+        )
+        mixed = self.mix(
+            torch.cat([decoded, history[:, -decoded.shape[1] :], memory.question.expand_as(decoded)], dim=-1)
+        )
+        query, gates = self.query(decoded + mixed).split([width, _RELATIONS], dim=-1)
         relations = _relations(memory.traits, choices)[:, -decoded.shape[1] :]
         return (query @ memory.options.mT).float() / width**0.5 + (relations * gates[:, :, None]).sum(dim=-1)
 

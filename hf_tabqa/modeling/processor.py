@@ -26,7 +26,7 @@ RETRIEVER_NAME = "retriever.safetensors"
 
 
 def stored_file(model: str | Path, name: str, **hub: Any) -> str | None:
-    """The local path of one file of a model, which is a folder or a Hub repository; None if it has no such file."""
+    """The local path of a file in a model's folder or Hub repository; None if there is no such file."""
     return cached_file(model, name, _raise_exceptions_for_missing_entries=False, **hub)
 
 
@@ -73,7 +73,9 @@ class TabQAProcessor:
             tokenizer = AutoTokenizer.from_pretrained(name, **hub)
         else:
             config = read_json(Path(cached_file(name, "config.json", **hub)))
-            tokenizer = AutoTokenizer.from_pretrained(config["backbone"], revision=config["backbone_revision"])
+            tokenizer = AutoTokenizer.from_pretrained(
+                config["backbone"], revision=config["backbone_revision"]
+            )
         return cls(tokenizer, scorer, Selection(**settings.pop("selection")), **settings)
 
     def save_pretrained(self, folder: str | Path, *, tokenizer: bool = True) -> None:

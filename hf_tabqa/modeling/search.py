@@ -25,7 +25,7 @@ _NEGLIGIBLE = 0.02  # of the best finished program's probability
 
 @dataclass(frozen=True, slots=True)
 class Solution:
-    """`probability` is that of all the programs found with this result; `program` is the likeliest of them."""
+    """`probability` is that of all the programs found with this result; `program` is the likeliest."""
 
     program: Program
     result: Result
@@ -77,7 +77,7 @@ def _search(model: TabQAModel, encoded: Encoded) -> Iterator[Solution]:
 
 
 def _extend(beams: list[_Beam], logits: np.ndarray, options: Options, count: int) -> list[_Beam]:
-    """The likeliest next steps. The places of one value pool their probability, and the likeliest stands for all."""
+    """The likeliest next steps. A value's places pool their probability; the likeliest stands for all."""
     extended = []
     for parent, (beam, scores) in enumerate(zip(beams, logits, strict=True)):
         scores = np.where(options.allowed(beam.state), scores, -math.inf)
@@ -86,5 +86,7 @@ def _extend(beams: list[_Beam], logits: np.ndarray, options: Options, count: int
         for meaning in np.argsort(-pooled)[: min(count, np.count_nonzero(pooled))]:
             choice = int(np.argmax(chances * (options.classes == meaning)))
             state = advance(beam.state, options.tokens[choice])
-            extended.append(_Beam(beam.probability * float(pooled[meaning]), (*beam.choices, choice), state, parent))
+            extended.append(
+                _Beam(beam.probability * float(pooled[meaning]), (*beam.choices, choice), state, parent)
+            )
     return sorted(extended, key=lambda beam: -beam.probability)[:count]

@@ -34,9 +34,11 @@ class Columns(NamedTuple):
     period: int = 0
     total: int = 0
     size_rank: int = 0
+    asked_at: int = 0  # how late in the question a shared word stands
+    year_order: int = 0  # whether the question names the number's year first, last or between
 
 
-SIZES = Columns(7, 2, 13, 4, 23, 5, 6, 9, 4, 11)
+SIZES = Columns(7, 2, 13, 4, 23, 5, 6, 9, 4, 11, 7, 4)
 OFFSETS = np.cumsum([0, *SIZES[:-1]])
 COUNT = sum(SIZES)
 
@@ -58,8 +60,18 @@ def describe(operand: Operand, year: int, question: Question) -> Columns:
         unit=3 if operand.unit == "%" else 2 if operand.unit else 1,
         scale=1 + round(math.log10(operand.scale) / 3),
         period=_period(year, question.years),
-        total=is_total(fragment.row_path) + 2 * is_total(fragment.column_path) if isinstance(fragment, Cell) else 0,
+        year_order=_year_order(year, question),
+        total=is_total(fragment.row_path) + 2 * is_total(fragment.column_path)
+        if isinstance(fragment, Cell)
+        else 0,
     )
+
+
+def _year_order(year: int, question: Question) -> int:
+    named = list(dict.fromkeys(quantity.figure for quantity in question.quantities if quantity.is_year))
+    if len(named) < 2 or year not in named:
+        return 0
+    return 1 if year == named[0] else 2 if year == named[-1] else 3
 
 
 def _period(year: int, asked: list[int]) -> int:

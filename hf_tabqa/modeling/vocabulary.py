@@ -20,10 +20,12 @@ class Vocabulary:
         self.number = self.ids("100")[:1]
 
     def _ids(self, word: str) -> tuple[int, ...]:
-        """The word in the letter case that the tokenizer knows best ("january" as "January"), whatever its own."""
+        """Whatever its letter case, a word is spelled as the tokenizer knows it best: "January"."""
         plain_word = word[:40].lower()
         spellings = (plain_word, plain_word.capitalize(), plain_word.upper())
-        ids = min((self._backend.encode(f" {text}", add_special_tokens=False).ids for text in spellings), key=len)
+        ids = min(
+            (self._backend.encode(f" {text}", add_special_tokens=False).ids for text in spellings), key=len
+        )
         # A document that spells a special token, such as "</s>", must not produce it.
         plain = [self.unknown if token in self._special else token for token in ids if token != self._space]
         return tuple(plain[:_MAX_TOKENS_PER_WORD]) or (self.unknown,)

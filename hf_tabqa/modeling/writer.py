@@ -33,7 +33,9 @@ def words_of(fragment: Fragment) -> list[Word]:
     """Each number is one word, with its sign, unit and scale."""
     words, done = [], 0
     for quantity in fragment.quantities:
-        words += [Word(match[0], match.start()) for match in _WORD.finditer(fragment.text, done, quantity.start)]
+        words += [
+            Word(match[0], match.start()) for match in _WORD.finditer(fragment.text, done, quantity.start)
+        ]
         words.append(Word(fragment.text[quantity.start : quantity.end], quantity.start, quantity))
         done = quantity.end
     return words + [Word(match[0], match.start()) for match in _WORD.finditer(fragment.text, done)]
@@ -79,7 +81,9 @@ class Writer:
         start, plain = self.position, Columns(segment, relevance=relevance(score))
         for word in words:
             if word.quantity is None:
-                self._append(self._vocabulary.ids(word.text), plain, stem(word.text) if word.text[0].isalnum() else "")
+                self._append(
+                    self._vocabulary.ids(word.text), plain, stem(word.text) if word.text[0].isalnum() else ""
+                )
             else:
                 self._number(Operand(fragment, word.quantity), segment, (years or {}).get(word.quantity, 0))
         return start, self.position
@@ -98,9 +102,15 @@ class Writer:
     def finish(self) -> Encoded:
         self._append([self._vocabulary.separator])
         end = self._question_span[1]
-        shared = (set(self._keys[:end]) & set(self._keys[end:])) - {""}
+        in_context = set(self._keys[end:]) - {""}
+        shared = [key for key in dict.fromkeys(self._keys[:end]) if key in in_context]
+        # "The ratio of A to B": the order of the operands is the order in which their words are asked.
+        lateness = {
+            key: 1 + round((SIZES.asked_at - 2) * (at + 0.5) / len(shared)) for at, key in enumerate(shared)
+        }
         features = np.array(self._columns, dtype=np.int8)
-        features[:, Columns._fields.index("shared")] = [key in shared for key in self._keys]
+        features[:, Columns._fields.index("shared")] = [key in lateness for key in self._keys]
+        features[:, Columns._fields.index("asked_at")] = [lateness.get(key, 0) for key in self._keys]
         ids, referents = np.array(self._ids), tuple(self._referents.values())
         return Encoded(ids, features, self._question_span, referents, tuple(self.mentions))
 
@@ -114,8 +124,12 @@ class Writer:
             ids = self._vocabulary.number
         rank = 0 if score is None else min(self._size_ranks[abs(operand.value)], SIZES.size_rank - 1)
         columns = describe(operand, year, self._question)
-        self._append(ids, columns._replace(segment=segment, relevance=relevance(score), size_rank=rank), operand.value)
-        self.offer(Referent(operand, (start, self.position), year=year, score=-math.inf if score is None else score))
+        self._append(
+            ids, columns._replace(segment=segment, relevance=relevance(score), size_rank=rank), operand.value
+        )
+        self.offer(
+            Referent(operand, (start, self.position), year=year, score=-math.inf if score is None else score)
+        )
 
     def _append(self, ids: Sequence[int], columns: Columns = _MARKUP, key: str | float = "") -> None:
         self._ids += ids
@@ -127,4 +141,6 @@ def _reads_as_text(operand: Operand) -> bool:
     """The digits of an amount tell the model nothing. Those of "1-3 years" or "December 31" do."""
     if isinstance(operand.fragment, Cell) and operand.fragment.is_number:
         return False
-    return not isinstance(operand.fragment, Cell | Passage) or (len(operand.text) <= 2 and operand.text.isdigit())
+    return not isinstance(operand.fragment, Cell | Passage) or (
+        len(operand.text) <= 2 and operand.text.isdigit()
+    )

@@ -64,7 +64,9 @@ def _evidence(program: Program) -> Iterator[Evidence]:
             yield from map(_fragment, cells)
         else:
             row, column = (piece.label, None) if isinstance(piece, Row) else (None, piece.label)
-            yield Evidence(text=f"{len(cells):,} cells", row_header=row, column_header=column, **asdict(piece.place))
+            yield Evidence(
+                text=f"{len(cells):,} cells", row_header=row, column_header=column, **asdict(piece.place)
+            )
 
 
 def _fragment(fragment: Fragment) -> Evidence:

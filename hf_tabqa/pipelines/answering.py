@@ -31,7 +31,7 @@ class Answerer:
         return solve(self.model, self._processor(question, document))
 
     def __call__(self, sources: Sources, question: str) -> Answer:
-        """To ask several questions of the same files, pass the `Document` that `hf_tabqa.read` makes of them."""
+        """For several questions on the same files, pass the `Document` that `hf_tabqa.read` makes."""
         parsed, document = read_question(question), read(sources)
         if reason := objection(parsed, document):
             return Answer(question, None, f"No answer: {reason}.")

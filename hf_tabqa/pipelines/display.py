@@ -5,10 +5,12 @@ import re
 
 from hf_tabqa.documents.quantities import SCALE_NAMES
 from hf_tabqa.programs.executor import Result
-from hf_tabqa.programs.language import Call, Program
+from hf_tabqa.programs.language import Call, Constant, Program, walk
 from hf_tabqa.programs.units import Unit, unit_of
 
-_WANTS_PERCENT = re.compile(r"%|percent|\b(?:(?:pro)?portion|(?<!per )share|fraction|margin|rate|return|growth|roi)\b", re.I)
+_WANTS_PERCENT = re.compile(
+    r"%|percent|\b(?:(?:pro)?portion|(?<!per )share|fraction|margin|rate|return|growth|roi)\b", re.I
+)
 
 
 def display(result: Result, program: Program, question: str) -> str:
@@ -22,10 +24,12 @@ def display(result: Result, program: Program, question: str) -> str:
     unit = unit_of(program)
     asked_percent = _WANTS_PERCENT.search(question) is not None
     # A table may mark only some rows with its currency, so a share can look like money per unit.
-    is_share = isinstance(program, Call) and program.operator == "divide" and abs(result) <= 1 and not unit.scale
+    is_share = (
+        isinstance(program, Call) and program.operator == "divide" and abs(result) <= 1 and not unit.scale
+    )
     if unit.kind == "percent" or (asked_percent and (unit.kind == "ratio" or is_share)):
-        in_points = isinstance(program, Call) and program.operator == "subtract"
-        in_points = in_points and all(unit_of(part).kind != "amount" for part in program.arguments)
+        in_points = unit.kind != "amount" and isinstance(program, Call) and program.operator == "subtract"
+        in_points = in_points and not any(isinstance(node, Constant) for node in walk(program))
         return f"{_digits(100 * result)}{' percentage points' if in_points else '%'}"
     return f"{result:g}" if unit.kind == "year" else _amount(result, unit)
 

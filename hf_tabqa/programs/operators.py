@@ -33,7 +33,9 @@ class Operator:
 
 
 def _arithmetic(apply: Callable[[float, float], float], notation: str, binds: int, *needs: int) -> Operator:
-    return Operator((Type.NUMBER, Type.NUMBER), Type.NUMBER, apply, notation=notation, binds=binds, needs=needs)
+    return Operator(
+        (Type.NUMBER, Type.NUMBER), Type.NUMBER, apply, notation=notation, binds=binds, needs=needs
+    )
 
 
 def _comparison(apply: Callable[[float, float], bool], notation: str) -> Operator:
@@ -41,7 +43,9 @@ def _comparison(apply: Callable[[float, float], bool], notation: str) -> Operato
 
 
 def _aggregate(reduce: Callable[[list[float]], float]) -> Operator:
-    return Operator((Type.NUMBER | VALUES,), Type.NUMBER, lambda *s: reduce(series.numbers(*s)), variadic=True)
+    return Operator(
+        (Type.NUMBER | VALUES,), Type.NUMBER, lambda *s: reduce(series.numbers(*s)), variadic=True
+    )
 
 
 def _selection(apply: Callable[..., series.Series], *parameters: Type) -> Operator:
@@ -97,7 +101,9 @@ OPERATORS: dict[str, Operator] = {
     "top": _selection(lambda values, count: series.ranked(values, count, highest=True), _NUMBER),
     "bottom": _selection(lambda values, count: series.ranked(values, count, highest=False), _NUMBER),
     "labelled": _selection(lambda values, name: series.labelled(values, name.text), _EXCERPT),
-    "where_equal": _selection(lambda v, c, name: series.where(v, c, series.holds(name.text)), _COLUMN, _EXCERPT),
+    "where_equal": _selection(
+        lambda v, c, name: series.where(v, c, series.holds(name.text)), _COLUMN, _EXCERPT
+    ),
     "where_between": _selection(
         lambda v, c, low, high: series.where(v, c, series.within(low, high)), _COLUMN, _NUMBER, _NUMBER
     ),

@@ -37,7 +37,11 @@ def _formula(node: Program) -> tuple[str, int]:
     if isinstance(node, Line | Excerpt):
         return source(node), ATOM
     spec, parts = OPERATORS[node.operator], [_formula(argument) for argument in node.arguments]
-    if node.operator in ("sum", "mean") and len(parts) > 1 and {*map(type_of, node.arguments)} == {Type.NUMBER}:
+    if (
+        node.operator in ("sum", "mean")
+        and len(parts) > 1
+        and {*map(type_of, node.arguments)} == {Type.NUMBER}
+    ):
         total = " + ".join(_bracketed(part, PRODUCT if index else SUM) for index, part in enumerate(parts))
         return (total, SUM) if node.operator == "sum" else (f"({total}) / {len(parts)}", PRODUCT)
     if not spec.notation:

@@ -22,7 +22,7 @@ Series = tuple[Item, ...]
 
 
 def items(*sources: Line | Series | float) -> Series:
-    """Lines, series and single numbers as one series. A line leaves out its totals, or they would count twice."""
+    """Lines, series and single numbers as one series. A line's totals would count twice, and are left out."""
     found: list[Item] = []
     for source in sources:
         if isinstance(source, Line):
@@ -77,7 +77,9 @@ def labelled(source: Line | Series, name: str) -> Series:
     """The items whose row holds `name` as one of its labels."""
     wanted = name.casefold()
     return tuple(
-        item for item in items(source) if any(header.text.casefold() == wanted for header in _cell(item).row_path)
+        item
+        for item in items(source)
+        if any(header.text.casefold() == wanted for header in _cell(item).row_path)
     )
 
 

@@ -16,7 +16,7 @@ _IN_FULL = 100_000  # a sum of money this large in running text is written out, 
 
 @dataclass(frozen=True, slots=True)
 class Unit:
-    """A "ratio" may be read as a percentage or as a multiple. `scale` is None where the document states none."""
+    """A "ratio" may be shown as a percentage or a multiple. `scale` is None where none is stated."""
 
     kind: Literal["amount", "percent", "ratio", "year"] = "amount"
     currency: str = ""
@@ -109,7 +109,11 @@ def _quotient(left: Program, right: Program) -> Unit:
     if isinstance(right, Constant):
         if right.value == 100:
             return Unit("percent")
-        return replace(first, scale=first.scale * right.value) if first.scale and right.value in _CONVERSIONS else first
+        return (
+            replace(first, scale=first.scale * right.value)
+            if first.scale and right.value in _CONVERSIONS
+            else first
+        )
     if first.kind == "amount" and second.kind != "amount":
         return first
     scale = first.scale / second.scale if first.scale and second.scale else None

@@ -30,7 +30,9 @@ class Retrieved(NamedTuple):
 def needed(program: Program, question: Question, candidates: Sequence[Candidate]) -> list[list[int]]:
     """For each piece that a program takes from the document, the candidates of which any one supplies it."""
     stated = {quantity.value for quantity in question.quantities}
-    pieces = [piece for piece in references(program) if not (isinstance(piece, Operand) and piece.value in stated)]
+    pieces = [
+        piece for piece in references(program) if not (isinstance(piece, Operand) and piece.value in stated)
+    ]
     return [[index for index, found in enumerate(candidates) if _supplies(found, piece)] for piece in pieces]
 
 
@@ -38,5 +40,7 @@ def _supplies(candidate: Candidate, piece: Reference) -> bool:
     if isinstance(piece, Operand):
         return isinstance(candidate, Operand) and candidate.value == piece.value
     if isinstance(piece, Excerpt):
-        return candidate is piece.fragment or (isinstance(candidate, Line) and piece.fragment in candidate.path)
+        return candidate is piece.fragment or (
+            isinstance(candidate, Line) and piece.fragment in candidate.path
+        )
     return candidate is piece

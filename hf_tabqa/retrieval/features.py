@@ -50,7 +50,9 @@ def extract(question: Question, index: Index) -> Features:
         candidates=[index.candidates[at] for at in chosen],
         dense=np.hstack(dense).astype(np.float32),
         labels=_label_words(index, texts[:, :2]),
-        groups=np.stack([np.unique(column, return_inverse=True)[1] for column in index.groups[chosen].T], axis=1),
+        groups=np.stack(
+            [np.unique(column, return_inverse=True)[1] for column in index.groups[chosen].T], axis=1
+        ),
         question=np.array([bucket(word) for word in (*words, " ".join(words[:2]))], dtype=np.int64),
     )
 
@@ -67,7 +69,7 @@ def _holds(index: Index, words: np.ndarray) -> np.ndarray:
 def _text_matches(
     index: Index, asked: list[int], known: np.ndarray, holds: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
-    """(texts, 7): the share of the question in each text, the share of the text in the question, and so on."""
+    """(texts, 7): the share of the question in each text, of the text in the question, and so on."""
 
     def total(per_word: np.ndarray) -> np.ndarray:
         sums = np.concatenate([[0], np.cumsum(per_word)])[index.ranges]
@@ -95,7 +97,9 @@ def _text_matches(
 def _shortlist(index: Index, per_text: np.ndarray) -> np.ndarray:
     overlap = (per_text[:, 0] + per_text[:, 3] / 4)[index.texts] @ np.array([1, 1, 0.5, 0.25])
     by_kind = [np.flatnonzero(index.kinds == kind) for kind in Kind]
-    return np.sort(np.concatenate([at[np.argsort(-overlap[at], kind="stable")[:SHORTLIST]] for at in by_kind]))
+    return np.sort(
+        np.concatenate([at[np.argsort(-overlap[at], kind="stable")[:SHORTLIST]] for at in by_kind])
+    )
 
 
 def _year_matches(years: np.ndarray, asked: list[int]) -> np.ndarray:

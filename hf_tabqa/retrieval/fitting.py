@@ -41,7 +41,9 @@ def label(examples: Sequence[Example]) -> list[Labelled]:
         index = Index(example.document)
         features = extract(example.question, index)
         needs = needed(example.program, example.question, features.candidates) if example.program else []
-        labelled.append(Labelled(features, [places for places in needs if places], zlib.crc32(index.words)))
+        labelled.append(
+            Labelled(features, [places for places in needs if places], zlib.crc32(index.words.tobytes()))
+        )
     return labelled
 
 
@@ -65,7 +67,9 @@ def fit(labelled: Sequence[Labelled], epochs: int, seed: int) -> Scorer:
 def _loss(scores: Tensor, batch: Sequence[Labelled]) -> Tensor:
     """Binary cross-entropy in which a value that stands in several places needs to be found in only one."""
     starts = np.cumsum([0, *(len(item.features.candidates) for item in batch)])
-    needs = [start + np.array(places) for start, item in zip(starts, batch, strict=False) for places in item.needs]
+    needs = [
+        start + np.array(places) for start, item in zip(starts, batch, strict=False) for places in item.needs
+    ]
     supplies = torch.zeros(len(needs), len(scores), dtype=torch.bool)
     for row, places in zip(supplies, needs, strict=True):
         row[places] = True
@@ -80,7 +84,7 @@ def score(scorer: Scorer, item: Labelled) -> np.ndarray:
 
 
 def cross_fit(labelled: Sequence[Labelled], folds: int, epochs: int, seed: int) -> list[np.ndarray]:
-    """A scorer ranks its own training questions too well, and would hide realistic distractors from the model."""
+    """A scorer ranks its own training questions too well, which would hide realistic distractors."""
     rests = [[item for item in labelled if item.page % folds != fold] for fold in range(folds)]
     scorers = [fit(rest or labelled, epochs, seed + 1 + fold) for fold, rest in enumerate(rests)]
     return [score(scorers[item.page % folds], item) for item in labelled]

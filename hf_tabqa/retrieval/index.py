@@ -105,7 +105,11 @@ class Index:
         headers: set[Fragment] = set()
         columns = {}
         for at, column in enumerate(table.columns):
-            text, year, across = self._add_text(column.label), path_year(column.path), _position(column, at, table)
+            text, year, across = (
+                self._add_text(column.label),
+                path_year(column.path),
+                _position(column, at, table),
+            )
             columns[column.place.column] = text, year, across
             texts, groups = (_NO_TEXT, text, caption, _NO_TEXT), (caption, text)
             add(_Entry(column, Kind.COLUMN, texts, groups, year, _NO_POSITION, across))
@@ -142,9 +146,17 @@ class Index:
             left = self._add_range(max(start, first - _LEFT_WINDOW), first)
             texts = (left, self._add_range(last, min(end, last + _RIGHT_WINDOW)), text, previous)
             for at, quantity in enumerate(listed):
-                across = (at == 0, at == len(listed) - 1, len(listed) / 3, number == 0, math.log1p(len(lists)))
+                across = (
+                    at == 0,
+                    at == len(listed) - 1,
+                    len(listed) / 3,
+                    number == 0,
+                    math.log1p(len(lists)),
+                )
                 operand, year = Operand(passage, quantity), years.get(quantity, 0)
-                self._entries.append(_Entry(operand, Kind.TEXT_NUMBER, texts, (left, text), year, down, across))
+                self._entries.append(
+                    _Entry(operand, Kind.TEXT_NUMBER, texts, (left, text), year, down, across)
+                )
         return text
 
 

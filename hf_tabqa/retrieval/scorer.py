@@ -20,9 +20,12 @@ class Scorer(nn.Module):
         for table in (self.question_words, self.label_words):
             nn.init.normal_(table.weight, std=0.05)
         self.dropout = nn.Dropout(0.3)
-        self.first = nn.Sequential(nn.Linear(WIDTH + 3 * _WORD, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, _HIDDEN))
+        self.first = nn.Sequential(
+            nn.Linear(WIDTH + 3 * _WORD, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, _HIDDEN)
+        )
         self.rounds = nn.ModuleList(
-            nn.Sequential(nn.Linear(4 * _HIDDEN, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, _HIDDEN)) for _ in range(2)
+            nn.Sequential(nn.Linear(4 * _HIDDEN, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, _HIDDEN))
+            for _ in range(2)
         )
         self.last = nn.Linear(_HIDDEN, 1)
         nn.init.constant_(self.last.bias, -3.0)
@@ -36,10 +39,14 @@ class Scorer(nn.Module):
         starts = torch.tensor([0, *(len(features.question) for features in batch[:-1])]).cumsum(0)
         question = self.question_words(_joined([features.question for features in batch]), starts)
         labels = self.label_words(_joined([features.labels for features in batch]).flatten(0, 1))
-        words = torch.cat([self.dropout(question)[pools[-1]], self.dropout(labels).view(len(owner), -1)], dim=1)
+        words = torch.cat(
+            [self.dropout(question)[pools[-1]], self.dropout(labels).view(len(owner), -1)], dim=1
+        )
         hidden = self.first(torch.cat([_joined([features.dense for features in batch]), words], dim=1))
         for layer in self.rounds:
-            hidden = hidden + layer(torch.cat([hidden, *(_best(hidden, members) for members in pools)], dim=1))
+            hidden = hidden + layer(
+                torch.cat([hidden, *(_best(hidden, members) for members in pools)], dim=1)
+            )
         return self.last(hidden).squeeze(1)
 
 

@@ -24,7 +24,9 @@ class TabQATrainingArguments(TrainingArguments):
     value_weight: float = setting(1.0, "The weight of the value loss.")
     max_positives: int = setting(20, "K1: positives sampled per question and granularity.")
     max_negatives: int = setting(10, "K2: negatives sampled per positive.")
-    equal_text_negatives: bool = setting(False, "Keep negatives that read as their positive does, like the paper.")
+    equal_text_negatives: bool = setting(
+        True, "Keep negatives that read as their positive does, like the paper."
+    )
     word_dropout: float = setting(0.05, "The share of words replaced by the unknown token.")
     train_embeddings: bool = setting(False, "Also train the backbone's word embeddings.")
     refit_retriever: bool = setting(False, "Fit a new retriever even if the processor has one.")
@@ -37,7 +39,9 @@ class TabQATrainingArguments(TrainingArguments):
         if not 0 < self.generation_weight <= 1:
             raise TabQAError("generation_weight must be above 0 and at most 1")
         if min(self.max_positives, self.max_negatives, self.retriever_epochs, self.retriever_folds) < 1:
-            raise TabQAError("max_positives, max_negatives, retriever_epochs and retriever_folds must be at least 1")
+            raise TabQAError(
+                "max_positives, max_negatives, retriever_epochs and retriever_folds must be at least 1"
+            )
         if self.label_smoothing_factor:
             raise TabQAError("label smoothing is not supported")
         self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()

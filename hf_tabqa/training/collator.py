@@ -10,6 +10,7 @@ from torch import Tensor
 from hf_tabqa.modeling.batching import batch_inputs, padded
 from hf_tabqa.modeling.vocabulary import Vocabulary
 from hf_tabqa.training.lessons import Lesson
+from hf_tabqa.training.sampler import Draw
 
 
 @dataclass(frozen=True)
@@ -19,12 +20,17 @@ class TabQACollator:
     max_negatives: int = 10
     word_dropout: float = 0.0
 
-    def __call__(self, lessons: Sequence[Lesson]) -> dict[str, Tensor]:
+    def __call__(self, draws: Sequence[Draw]) -> dict[str, Tensor]:
         """The arguments of `TabQAModel.forward`."""
+        lessons = [lesson for lesson, _ in draws]
         batch = batch_inputs([lesson.encoded for lesson in lessons], self.vocabulary.padding)
         ids = batch["input_ids"]
         is_word = (batch["token_features"][..., 0] > 0) & (ids != self.vocabulary.number[0])
-        ids[is_word & (torch.rand(ids.shape) < self.word_dropout)] = self.vocabulary.unknown
+        dropped = [
+            chance.random(len(lesson.encoded.input_ids)) < self.word_dropout for lesson, chance in draws
+        ]
+        ids[is_word & padded(dropped)] = self.vocabulary.unknown
+        limits = self.max_positives, self.max_negatives
         granularities = [[unit.granularity for unit in lesson.pairs.units] for lesson in lessons]
         return batch | {
             "choices": padded([lesson.choices for lesson in lessons]),
@@ -33,7 +39,7 @@ class TabQACollator:
             "question_span": torch.tensor([lesson.encoded.question for lesson in lessons]),
             "contrast_spans": padded([_token_masks(lesson) for lesson in lessons]),
             "granularities": padded([np.array(kinds, dtype=np.int64) for kinds in granularities]),
-            "negatives": padded([lesson.pairs.sampled(self.max_positives, self.max_negatives) for lesson in lessons]),
+            "negatives": padded([lesson.pairs.sampled(*limits, chance) for lesson, chance in draws]),
         }
 
 

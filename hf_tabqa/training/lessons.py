@@ -29,7 +29,7 @@ class Lesson:
 def make_lesson(
     example: Example, ranking: Ranking, processor: TabQAProcessor, config: TabQAConfig, *, equal_text: bool
 ) -> Lesson | None:
-    """None if the model could not write the gold program: it is too long, or uses what is not in the context."""
+    """None if the gold program is too long for the model, or uses what is not in the context."""
     if example.program is None or len(tokens := to_tokens(example.program)) > config.max_program_length:
         return None
     encoded = processor.encode(example.question, example.document, _with_gold(ranking, processor.selection))

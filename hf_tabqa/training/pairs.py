@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 
 from hf_tabqa.documents.document import Cell, Operand
 from hf_tabqa.modeling.contrast import Granularity
@@ -15,7 +14,7 @@ from hf_tabqa.programs.series import line_operands
 
 @dataclass(frozen=True, slots=True)
 class Unit:
-    """Some tokens at one granularity. A flat table's header is both its only level and its combined header."""
+    """Some tokens at one granularity. A flat table's header is its only level and its combined header."""
 
     granularity: Granularity
     tokens: tuple[Span, ...]
@@ -29,18 +28,20 @@ class Pairs:
     units: list[Unit]
     negatives: np.ndarray  # (units, units): row p marks the negatives of positive p
 
-    def sampled(self, max_positives: int, max_negatives: int) -> np.ndarray:
+    def sampled(self, max_positives: int, max_negatives: int, chance: np.random.Generator) -> np.ndarray:
         """`negatives`, with at most K1 positives per granularity and K2 negatives per positive."""
-        kept = _thinned(self.negatives, max_negatives)
+        kept = _thinned(self.negatives, max_negatives, chance)
         granularities = np.array([unit.granularity for unit in self.units], dtype=np.int64)
         positives = (granularities == np.arange(len(Granularity))[:, None]) & kept.any(axis=1)
-        return kept & _thinned(positives, max_positives).any(axis=0)[:, None]
+        return kept & _thinned(positives, max_positives, chance).any(axis=0, keepdims=True).T
 
 
 def contrast_pairs(mentions: Sequence[Mention], program: Program, *, equal_text: bool) -> Pairs:
     """Mentions that the program needs, at any place of their value, support it; the others distract."""
     used = _used(program)
-    supporting = [m for m in mentions if (m.subject.value if isinstance(m.subject, Operand) else m.subject) in used]
+    supporting = [
+        m for m in mentions if (m.subject.value if isinstance(m.subject, Operand) else m.subject) in used
+    ]
     positives = list(dict.fromkeys(unit for mention in supporting for unit in _units(mention)))
     # A row's name is written once for all its cells. If one of them supports, those tokens are no negative.
     taken = {(unit.granularity, unit.tokens) for unit in positives}
@@ -66,7 +67,9 @@ def _used(program: Program) -> set[object]:
 def _contrasts(positive: Unit, other: Unit, equal_text: bool) -> bool:
     if positive.granularity != other.granularity or (positive.text == other.text and not equal_text):
         return False
-    return (positive.combined and other.combined) or (positive.level is not None and positive.level == other.level)
+    return (positive.combined and other.combined) or (
+        positive.level is not None and positive.level == other.level
+    )
 
 
 def _units(mention: Mention) -> Iterator[Unit]:
@@ -88,9 +91,9 @@ def _header_units(granularity: Granularity, levels: Levels, table: object) -> It
         yield Unit(granularity, (cover(levels),), " / ".join(header.text for _, header, _ in levels))
 
 
-def _thinned(mask: np.ndarray, most: int) -> np.ndarray:
-    """At most `most` random marks per row. Torch draws them, since checkpoints restore its generator."""
+def _thinned(mask: np.ndarray, most: int, chance: np.random.Generator) -> np.ndarray:
+    """At most `most` random marks per row."""
     if mask.sum(axis=1).max(initial=0) <= most:
         return mask
-    keys = np.where(mask, torch.rand(mask.shape).numpy(), np.inf)
+    keys = np.where(mask, chance.random(mask.shape), np.inf)
     return mask & (keys.argsort(axis=1).argsort(axis=1) < most)

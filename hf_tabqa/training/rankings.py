@@ -15,24 +15,32 @@ from hf_tabqa.retrieval.scorer import Scorer
 from hf_tabqa.training.arguments import TabQATrainingArguments
 
 
-def rank(examples: Sequence[Example], processor: TabQAProcessor, args: TabQATrainingArguments) -> list[Ranking]:
+def rank(
+    examples: Sequence[Example], processor: TabQAProcessor, args: TabQATrainingArguments
+) -> list[Ranking]:
     """Score each example's candidates, first fitting the processor's retriever if it needs that."""
     labelled = label(examples)
     if processor.scorer is None or args.refit_retriever:
         processor.scorer, scores = _fitted(labelled, args)
     else:
         scores = [score(processor.scorer, item) for item in labelled]
-    return [Ranking(item.features.candidates, own, item.needs) for item, own in zip(labelled, scores, strict=True)]
+    return [
+        Ranking(item.features.candidates, own, item.needs) for item, own in zip(labelled, scores, strict=True)
+    ]
 
 
 def _fitted(labelled: list[Labelled], args: TabQATrainingArguments) -> tuple[Scorer, list[np.ndarray]]:
     digest = hashlib.sha256(repr((args.retriever_epochs, args.retriever_folds, args.seed)).encode())
     for item in labelled:
-        digest.update(item.features.dense.tobytes() + item.features.question.tobytes() + repr(item.needs).encode())
+        digest.update(
+            item.features.dense.tobytes() + item.features.question.tobytes() + repr(item.needs).encode()
+        )
     path = Path(args.output_dir) / f"rankings-{digest.hexdigest()[:16]}.safetensors"
     with args.main_process_first():
         if not path.exists():
-            scores = np.concatenate(cross_fit(labelled, args.retriever_folds, args.retriever_epochs, args.seed))
+            scores = np.concatenate(
+                cross_fit(labelled, args.retriever_folds, args.retriever_epochs, args.seed)
+            )
             weights = fit(labelled, args.retriever_epochs, args.seed).state_dict()
             path.parent.mkdir(parents=True, exist_ok=True)
             save_file(weights | {"scores": torch.from_numpy(scores)}, path.with_suffix(".partial"))

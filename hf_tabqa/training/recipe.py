@@ -77,7 +77,7 @@ def _option(name: str, value: Any) -> list[str]:
 
 
 def train(recipe: Recipe, args: TabQATrainingArguments) -> dict[str, float]:
-    """Train, resuming from the last checkpoint in `output_dir`, and write `output_dir/model`. Gives dev metrics."""
+    """Train, or resume from `output_dir`, and write `output_dir/model`. Gives the dev metrics."""
     output = Path(args.output_dir)
     checkpoint = args.resume_from_checkpoint or (get_last_checkpoint(output) if output.is_dir() else None)
     examples, dev = _examples(recipe, args.seed)

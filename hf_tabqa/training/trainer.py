@@ -21,7 +21,7 @@ from hf_tabqa.training.arguments import TabQATrainingArguments
 from hf_tabqa.training.collator import TabQACollator
 from hf_tabqa.training.lessons import Lesson, make_lesson
 from hf_tabqa.training.rankings import rank
-from hf_tabqa.training.sampler import SeededLengthSampler
+from hf_tabqa.training.sampler import Draws, SeededLengthSampler
 
 logger = logging.getLogger(__name__)
 
@@ -55,8 +55,10 @@ class TabQATrainer(Trainer):
         super().__init__(
             model=_with_lora(model, lora_rank, args.seed) if lora_rank else model,
             args=args,
-            data_collator=TabQACollator(processor.vocabulary, args.max_positives, args.max_negatives, args.word_dropout),
-            train_dataset=lessons,
+            data_collator=TabQACollator(
+                processor.vocabulary, args.max_positives, args.max_negatives, args.word_dropout
+            ),
+            train_dataset=lessons and Draws(lessons, args.seed),
             eval_dataset=eval_dataset,
             processing_class=processor,
             **kwargs,
@@ -83,14 +85,19 @@ class TabQATrainer(Trainer):
         super().log(logs, *args, **kwargs)
 
     def evaluate(
-        self, eval_dataset: Sequence[Example] | None = None, ignore_keys: Any = None, metric_key_prefix: str = "eval"
+        self,
+        eval_dataset: Sequence[Example] | None = None,
+        ignore_keys: Any = None,
+        metric_key_prefix: str = "eval",
     ) -> dict[str, float]:
         """Execution accuracy in percent, through retrieval and search, as when answering."""
         if not (examples := eval_dataset or self.eval_dataset):
             raise TabQAError("there are no examples to evaluate on")
         self.model.eval()
         right = 0
-        for example in tqdm(examples, desc="Evaluating", unit="question", leave=False, disable=self.args.disable_tqdm):
+        for example in tqdm(
+            examples, desc="Evaluating", unit="question", leave=False, disable=self.args.disable_tqdm
+        ):
             solutions = solve(self.model, self.processing_class(example.question, example.document))
             right += bool(solutions) and example.is_answered_by(solutions[0].result)
         metrics = {f"{metric_key_prefix}_execution_accuracy": 100 * right / len(examples)}
@@ -98,9 +105,11 @@ class TabQATrainer(Trainer):
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)  # type: ignore[has-type]
         return metrics
 
-    def _get_train_sampler(self, train_dataset: Sequence[Lesson] | None = None) -> SeededLengthSampler:
-        lengths = [len(lesson.encoded.input_ids) for lesson in train_dataset or self.train_dataset]
-        return SeededLengthSampler(self.args.train_batch_size * self.args.gradient_accumulation_steps, lengths, self.args.seed)
+    def _get_train_sampler(self, train_dataset: Draws | None = None) -> SeededLengthSampler:
+        lengths = [len(lesson.encoded.input_ids) for lesson in (train_dataset or self.train_dataset).lessons]
+        return SeededLengthSampler(
+            self.args.train_batch_size * self.args.gradient_accumulation_steps, lengths, self.args.seed
+        )
 
 
 def _lessons(
@@ -114,7 +123,9 @@ def _lessons(
     )
     lessons = [lesson for lesson in tqdm(made, "Encoding", len(usable), unit="question") if lesson]
     if skipped := len(examples) - len(lessons):
-        logger.warning("Skipping %d of %d examples: the model cannot write their programs.", skipped, len(examples))
+        logger.warning(
+            "Skipping %d of %d examples: the model cannot write their programs.", skipped, len(examples)
+        )
     if not lessons:
         raise TabQAError("the model can write none of the gold programs")
     return lessons
@@ -124,4 +135,6 @@ def _with_lora(model: TabQAModel, rank: int, seed: int) -> nn.Module:
     layers = [name for name, module in model.named_modules() if isinstance(module, nn.Linear)]
     targets = [name for name in layers if name.startswith("backbone.")]
     torch.manual_seed(seed)
-    return get_peft_model(model, LoraConfig(r=rank, lora_alpha=rank, target_modules=targets, modules_to_save=list(HEADS)))
+    return get_peft_model(
+        model, LoraConfig(r=rank, lora_alpha=rank, target_modules=targets, modules_to_save=list(HEADS))
+    )

@@ -1,0 +1,71 @@
+import json
+from pathlib import Path
+
+import datasets
+import pytest
+import torch
+from hypothesis import settings
+from transformers import AutoTokenizer, T5Config, T5Model
+
+from hf_tabqa import Answerer, TabQAModel, TabQAProcessor
+from hf_tabqa.retrieval.retriever import Selection
+from hf_tabqa.retrieval.scorer import Scorer
+from tests.samples import FLAN, RECORDS
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_datasets_cache(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("datasets")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(datasets.config, "HF_DATASETS_CACHE", folder)
+        patch.setattr(datasets.config, "DOWNLOADED_DATASETS_PATH", folder / "downloads")
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared_qa():
+    folder = Path(__file__).parents[2] / "shared" / "data" / "qa"
+    if not folder.is_dir():
+        pytest.skip("needs the benchmark data in ../shared/data/qa, which is not part of the repository")
+    return folder
+
+
+@pytest.fixture
+def finqa_folder(tmp_path):
+    folder = tmp_path / "finqa"
+    folder.mkdir()
+    for split in ("train", "dev", "test"):
+        (folder / f"{split}.json").write_text(json.dumps(RECORDS))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_backbone(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("backbone")
+    torch.manual_seed(0)
+    config = T5Config(d_model=32, d_kv=8, d_ff=64, num_layers=2, num_heads=4, dropout_rate=0.0)
+    T5Model(config).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(FLAN).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture
+def new_model(tiny_backbone):
+    """Makes the same untrained model each time, with an untrained retriever that keeps every candidate."""
+
+    def make(backbone=tiny_backbone, style="compact", **settings):
+        torch.manual_seed(0)
+        model = TabQAModel.from_backbone(backbone, 2, **settings)
+        retriever = {"scorer": Scorer().eval(), "selection": Selection(fewest=40, most=40)}
+        model.processor = TabQAProcessor.from_backbone(backbone, style=style, **retriever)
+        return model
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def answerer():
+    return Answerer()

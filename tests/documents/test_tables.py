@@ -1,0 +1,54 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hf_tabqa.documents.document import operands
+from tests.samples import cells, document, values
+
+
+def test_stacked_headers_and_sections_give_paths():
+    grid = [
+        ["", "U.S.", "", "Abroad"],
+        ["", "2023", "2022", "2023"],
+        ["Assets"],
+        ["Other", "1", "2", "3"],
+        ["Debts"],
+        ["Other", "4", "5", "6"],
+    ]
+    found = values(document(grid))
+    assert found["Assets / Other", "U.S. / 2022"] == 2
+    assert found["Debts / Other", "Abroad / 2023"] == 6
+
+
+def test_a_dash_in_a_statement_is_zero_and_other_gaps_are_nothing():
+    assert values(document([["", "2023", "2022", "2021", "2020"], ["Fees", "—", "n/a", "", "7"]])) == {
+        ("Fees", "2023"): 0,
+        ("Fees", "2020"): 7,
+    }
+
+
+def test_the_caption_scales_amounts_but_not_figures_per_share():
+    parsed = document(
+        "Results, in thousands of dollars.", [["", "2023"], ["Income", "50"], ["Earnings per share", "2"]]
+    )
+    assert [(number.scale, number.unit) for number in operands(cells(parsed))] == [(1000, "$"), (1, "")]
+
+
+def test_an_amount_that_looks_like_a_year_is_an_amount():
+    parsed = document([["Loan", "Amount", "Maturity"], ["A", "2010", "2031"], ["B", "75", "2029"]])
+    assert [cell.quantities[0].is_year for cell in cells(parsed)] == [False, True, False, True]
+
+
+def test_titles_and_notes_become_passages_and_rows_keep_their_numbers():
+    parsed = document([["Sales report"], [], ["Item", "2023"], ["Tea", "5"], ["Figures are unaudited."]])
+    assert [passage.text for passage in parsed.passages] == ["Sales report", "Figures are unaudited."]
+    assert [(cell.place.row, cell.place.column) for cell in cells(parsed)] == [(4, 2)]
+
+
+_TEXTS = st.sampled_from(["", "", "Total", "Tea", "2023", "17", "(4)", "5%", "(in millions)"])
+
+
+@given(st.lists(st.lists(_TEXTS, max_size=4), max_size=6))
+def test_every_piece_of_any_grid_points_at_its_own_text(grid):
+    for fragment in document(grid).fragments():
+        if fragment.place.column is not None:
+            assert grid[fragment.place.row - 1][fragment.place.column - 1] == fragment.text
