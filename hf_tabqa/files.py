@@ -3,7 +3,10 @@
 import gzip
 import json
 import os
+import tempfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -50,3 +53,13 @@ def write_text(path: Path, text: str) -> None:
         raise TabQAError(f"{path}: cannot write: {error.strerror}") from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """A scratch folder whose files replace those of `folder`, once all of them are written."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as staging:
+        yield Path(staging)
+        for path in Path(staging).iterdir():
+            path.replace(folder / path.name)

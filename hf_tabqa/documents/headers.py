@@ -9,6 +9,7 @@ from hf_tabqa.documents.quantities import Quantity, find_quantities
 
 DASH = re.compile(r"[$€£¥]? ?[-−–—]{1,3} ?%?")
 MISSING = {"", "n/a", "n.a.", "na", "nm", "n/m", "n.m.", "nan", "#n/a", "*"}
+SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 _TOTAL = re.compile(r"^(?:grand |sub-?)?totals?\b|\b(?:sub-?)?total$", re.IGNORECASE)
 _MAX_HEADER_ROWS = 5
 
@@ -58,19 +59,27 @@ def _is_remark(text: str) -> bool:
     return text.startswith("(") and text.endswith(")")
 
 
-def count_label_columns(body: Sequence[GridRow], columns: Sequence[int]) -> int:
-    """How many leading columns name the rows: those before the first that is mostly amounts."""
-    for index, column in enumerate(columns):
-        filled = [row for row in body if not _is_gap(row.texts[column])]
-        if 2 * sum(row.has_amount(column) for row in filled) > len(filled):
-            return index
-        if index and all(row.numbers[column] for row in filled):
-            return index
-    return min(1, len(columns) - 1)
+def label_columns(body: Sequence[GridRow], columns: Sequence[int]) -> list[int]:
+    """The columns that name the rows: those before the first column of numbers, or else the first of text."""
+    numeric = [_is_numeric(body, column, first=column == columns[0]) for column in columns]
+    if not any(numeric):
+        return list(columns[: min(1, len(columns) - 1)])
+    if numeric[0] and not all(numeric):  # rank, name, sales
+        return [columns[numeric.index(False)]]
+    return list(columns[: numeric.index(True)])
+
+
+def _is_numeric(body: Sequence[GridRow], column: int, *, first: bool) -> bool:
+    """In the first column, years are labels."""
+    filled = [row for row in body if not _is_gap(row.texts[column])]
+    amounts = sum(row.has_amount(column) for row in filled)
+    if first:
+        return 2 * amounts > len(filled)
+    return 2 * amounts >= len(filled) or all(row.numbers[column] for row in filled)
 
 
 def _is_gap(text: str) -> bool:
-    return text.lower() in MISSING or DASH.fullmatch(text) is not None
+    return text.lower() in MISSING or bool(DASH.fullmatch(text) or SPREADSHEET_ERROR.fullmatch(text))
 
 
 def column_paths(header_rows: Sequence[GridRow], columns: Sequence[int]) -> list[HeaderPath]:

@@ -6,7 +6,7 @@ from hf_tabqa.documents.document import Fragment, Place
 from hf_tabqa.documents.quantities import find_quantities
 from hf_tabqa.errors import TabQAError
 
-MAX_QUESTION_LENGTH = 1000
+MAX_QUESTION_LENGTH = 600
 
 
 @dataclass(frozen=True, slots=True, eq=False)

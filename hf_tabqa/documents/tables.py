@@ -11,7 +11,7 @@ from hf_tabqa.documents.headers import (
     GridRow,
     column_paths,
     count_header_rows,
-    count_label_columns,
+    label_columns,
     row_paths,
 )
 from hf_tabqa.documents.quantities import (
@@ -84,8 +84,9 @@ def _passage(row: GridRow) -> Passage:
 
 
 def _table(head: list[GridRow], body: list[GridRow], columns: list[int], caption: str) -> Table:
-    split = count_label_columns(body, columns)
-    labels, values = columns[:split], columns[split:]
+    columns = [column for column in columns if any(row.texts[column] for row in body) or len(head) > 1]
+    labels = label_columns(body, columns)
+    values = [column for column in columns if column not in labels]
     corner = " ".join(row.texts[column] for row in head for column in labels if row.texts[column])
     paths = column_paths(head, values)
     names = [path_text(path) for path in paths]

@@ -1,6 +1,5 @@
 """Stores a fine-tuned model as its difference from the backbone, at one byte per weight."""
 
-import tempfile
 from pathlib import Path
 
 import torch
@@ -8,6 +7,7 @@ from safetensors.torch import load_file, save_file
 from transformers import PreTrainedModel
 
 from hf_tabqa.errors import TabQAError
+from hf_tabqa.files import staged
 from hf_tabqa.modeling.backbones import load_backbone
 
 DIFFERENCE_NAME = "difference.safetensors"
@@ -28,13 +28,10 @@ def save_difference(model: PreTrainedModel, folder: Path) -> None:
         else:
             step = change.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
             stored |= {name: (change / step).round().to(torch.int8), f"{name}.step": step}
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder) as staging:
-        save_file(stored, Path(staging) / DIFFERENCE_NAME)
+    with staged(folder) as staging:
+        save_file(stored, staging / DIFFERENCE_NAME)
         config.save_pretrained(staging)
         model.processor.save_pretrained(staging, tokenizer=False)
-        for path in Path(staging).iterdir():
-            path.replace(folder / path.name)
 
 
 @torch.no_grad()

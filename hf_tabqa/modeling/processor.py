@@ -98,6 +98,7 @@ class TabQAProcessor:
         """`retrieved` runs from the most to the least wanted."""
         for count in range(len(retrieved), 0, -1) or [0]:
             encoded = lay_out(self.vocabulary, question, document, retrieved[:count], self.style)
-            if len(encoded.input_ids) <= self.max_length:
+            # A very long question must not crowd out the context.
+            if len(encoded.input_ids) <= max(self.max_length, encoded.question[1] + self.max_length * 3 // 4):
                 break
         return encoded

@@ -3,24 +3,24 @@
 import json
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, NoReturn
 
 import yaml
 from peft import PeftModel
 from transformers import HfArgumentParser, set_seed
-from transformers.trainer_utils import get_last_checkpoint
 
 from hf_tabqa.data.example import Example
 from hf_tabqa.data.finqa import load_records, to_example
 from hf_tabqa.data.synthetic import synthesize
 from hf_tabqa.errors import TabQAError
-from hf_tabqa.files import read_text
+from hf_tabqa.files import read_text, staged
 from hf_tabqa.modeling.difference import save_difference
 from hf_tabqa.modeling.model import TabQAModel
 from hf_tabqa.modeling.processor import TabQAProcessor
 from hf_tabqa.training.arguments import TabQATrainingArguments, setting
+from hf_tabqa.training.resuming import checkpoint_to_resume
 from hf_tabqa.training.trainer import TabQATrainer
 
 logger = logging.getLogger(__name__)
@@ -79,8 +79,8 @@ def _option(name: str, value: Any) -> list[str]:
 def train(recipe: Recipe, args: TabQATrainingArguments) -> dict[str, float]:
     """Train, or resume from `output_dir`, and write `output_dir/model`. Gives the dev metrics."""
     output = Path(args.output_dir)
-    checkpoint = args.resume_from_checkpoint or (get_last_checkpoint(output) if output.is_dir() else None)
     examples, dev = _examples(recipe, args.seed)
+    checkpoint = args.resume_from_checkpoint or checkpoint_to_resume(asdict(recipe), args, examples)
     set_seed(args.seed)
     trainer = TabQATrainer(_model(recipe), args, examples, dev, lora_rank=recipe.lora_rank)
     if checkpoint:
@@ -89,7 +89,8 @@ def train(recipe: Recipe, args: TabQATrainingArguments) -> dict[str, float]:
     model = trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
     if trainer.is_world_process_zero():
         model = model.merge_and_unload() if isinstance(model, PeftModel) else model
-        model.save_pretrained(output / "model")
+        with staged(output / "model") as staging:
+            model.save_pretrained(staging)
         if recipe.save_difference:
             save_difference(model, output / "difference")
     return trainer.evaluate() if dev else {}

@@ -115,4 +115,5 @@ def test_train_writes_a_model_that_answers_and_a_second_run_resumes(
     run("train", recipe, "--max_steps", 3, *extra)
     assert "checkpoint-2" in caplog.text
     assert json.loads((output / "checkpoint-3" / "trainer_state.json").read_text())["global_step"] == 3
+    assert "different learning_rate" in run("train", recipe, "--learning_rate", 0.1, *extra)[2]
     assert run("ask", REPORT, "-q", "What was net income?", "--model", output / "model")[0] == 0

@@ -52,3 +52,17 @@ def test_every_piece_of_any_grid_points_at_its_own_text(grid):
     for fragment in document(grid).fragments():
         if fragment.place.column is not None:
             assert grid[fragment.place.row - 1][fragment.place.column - 1] == fragment.text
+
+
+def test_names_label_the_rows_even_after_a_column_of_numbers():
+    found = values(document([["Rank", "Store", "Sales"], ["1", "Alder", "90"], ["2", "Birch", "70"]]))
+    assert found["Birch", "Sales"] == 70
+
+
+def test_a_spreadsheet_error_does_not_turn_its_column_into_labels():
+    found = values(
+        document(
+            [["", "2023", "2022"], ["Tea", "#DIV/0!", "9"], ["Cocoa", "about 4", "7"], ["Milk", "3", "1"]]
+        )
+    )
+    assert (found["Tea", "2022"], found["Milk", "2023"]) == (9, 3)

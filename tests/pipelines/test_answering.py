@@ -60,3 +60,11 @@ def test_every_row_of_a_long_table_counts(answerer):
 def test_the_evidence_of_a_column_leaves_out_the_total_that_the_sum_skips():
     parsed = document([["", "Sales"], ["Tea", "5"], ["Cocoa", "6"], ["Total", "11"]])
     assert [e.row_header for e in evidence_of(parse('sum(column("Sales"))', parsed))] == ["Tea", "Cocoa"]
+
+
+@pytest.mark.parametrize("text", ["about 120", "#REF!"])
+def test_a_total_does_not_pass_over_a_cell_that_it_cannot_read(answerer, text):
+    rows = [["Store", "Sales"], ["Alder", "50"], ["Birch", text], *([f"Store {c}", "71"] for c in "DEFGHIJK")]
+    answer = answerer(document(rows), "What is the total sales?")
+    assert answer.answer is None
+    assert f"'{text}' in sample, row 3, column 2" in answer.display
