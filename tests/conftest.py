@@ -26,11 +26,16 @@ def _private_datasets_cache(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def shared_qa():
-    folder = Path(__file__).parents[2] / "shared" / "data" / "qa"
+def shared():
+    folder = Path(__file__).parents[2] / "shared" / "data"
     if not folder.is_dir():
-        pytest.skip("needs the benchmark data in ../shared/data/qa, which is not part of the repository")
+        pytest.skip("needs the benchmark data in ../shared/data, which is not part of the repository")
     return folder
+
+
+@pytest.fixture(scope="session")
+def shared_qa(shared):
+    return shared / "qa"
 
 
 @pytest.fixture

@@ -4,8 +4,10 @@ import gc
 import json
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hf_tabqa.cli.printing import format_answer, format_scores
@@ -45,17 +47,13 @@ def predict(options: Namespace) -> None:
     from hf_tabqa.data.finqa import load_records
     from hf_tabqa.metrics.submissions import write_submission
 
-    output = options.output
-    if output.is_dir() or not output.parent.is_dir():
-        raise TabQAError(f"{output}: the output must be a file in an existing folder")
     records = load_records(options.data, options.split)
     inputs = [] if options.data is None else [options.data, *options.data.glob(f"{options.split}.json*")]
-    if output.exists() and any(map(output.samefile, inputs)):
-        raise TabQAError(f"{output}: the output would overwrite the data")
+    _check_output(options.output, inputs)
     answerer = _answerer(options.model)
     from hf_tabqa.pipelines.prediction import predict_finqa
 
-    write_submission(output, predict_finqa(answerer, records))
+    write_submission(options.output, predict_finqa(answerer, records))
 
 
 def evaluate(options: Namespace) -> None:
@@ -73,6 +71,26 @@ def evaluate(options: Namespace) -> None:
         submission = predict_finqa(answerer, records)
     scores = score(submission, records)
     print(json.dumps(scores) if options.json else format_scores(scores))
+
+
+def project(options: Namespace) -> None:
+    from hf_tabqa.ontology import projection
+    from hf_tabqa.ontology.triples import View, write_triples
+
+    _check_output(options.output, [options.ontology])
+    with _lasting_objects():
+        projected = projection.project(options.ontology, imports=not options.ignore_imports)
+    write_triples(options.output, projected.triples)
+    sizes = Counter(triple.view for triple in projected.triples)
+    left_out = {f"left out, {kind}": count for kind, count in projected.left_out.items()}
+    print(format_scores({view.value: sizes[view] for view in View} | left_out))
+
+
+def _check_output(output: Path, inputs: list[Path]) -> None:
+    if output.is_dir() or not output.parent.is_dir():
+        raise TabQAError(f"{output}: the output must be a file in an existing folder")
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise TabQAError(f"{output}: the output would overwrite the data")
 
 
 def _answerer(model: str) -> "Answerer":

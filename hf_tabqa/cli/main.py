@@ -28,8 +28,8 @@ def build_parser() -> argparse.ArgumentParser:
         "help": "a model's folder or Hub repository (default: the shipped model)",
     }
 
-    def add(name: str, summary: str) -> argparse.ArgumentParser:
-        command = subcommands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    def add(name: str, summary: str, group: Any = subcommands) -> argparse.ArgumentParser:
+        command = group.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         command.set_defaults(run=getattr(commands, name))
         return command
 
@@ -66,6 +66,16 @@ def build_parser() -> argparse.ArgumentParser:
     scored.add_argument("--model", **model)
     scored.add_argument("--predictions", type=Path, metavar="FILE", help="a submission file")
     evaluate.add_argument("--json", action="store_true", help="print one JSON object")
+
+    onto = subcommands.add_parser("onto", help="Work on an OWL ontology.")
+    project = add(
+        "project",
+        "Write an ontology's triples in five views.",
+        onto.add_subparsers(required=True, metavar="COMMAND"),
+    )
+    project.add_argument("ontology", type=Path, metavar="ONTOLOGY")
+    project.add_argument("--output", type=Path, required=True, metavar="TRIPLES.tsv")
+    project.add_argument("--ignore-imports", action="store_true", help="read this file alone")
     return parser
 
 

@@ -1,0 +1,1 @@
+"""OWL in, triples in five views out."""

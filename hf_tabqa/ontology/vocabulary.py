@@ -1,0 +1,31 @@
+"""The built-in names of RDF and OWL."""
+
+PREFIXES = {
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+RDF, RDFS, OWL, XSD = PREFIXES.values()
+SWRL = "http://www.w3.org/2003/11/swrl"
+
+TYPE, SUBCLASS, SAME_AS = f"{RDF}type", f"{RDFS}subClassOf", f"{OWL}sameAs"
+
+ANNOTATION_NAMESPACES = (
+    "http://purl.org/dc/",
+    "http://www.w3.org/2004/02/skos/core#",
+    "http://www.geneontology.org/formats/oboInOwl#",
+)
+"""Their properties are annotations, unless the ontology declares otherwise."""
+
+
+def is_built_in(iri: str) -> bool:
+    return iri.startswith((RDF, RDFS, OWL, XSD, SWRL))
+
+
+def local_name(iri: str) -> str:
+    """
+    >>> local_name("http://example.org/zoo#Cat"), local_name("http://example.org/zoo/Cat/")
+    ('Cat', 'Cat')
+    """
+    return iri.rstrip("/#").replace("#", "/").rpartition("/")[2]
