@@ -16,10 +16,10 @@ from hf_tabqa.ontology.owl_syntaxes import OPAQUE, OwlSyntax, to_rdf_xml
 from hf_tabqa.ontology.xml_entities import expand_entities
 
 MAX_NESTING = 200  # deeper, some parsers overflow their stack, and others take quadratic time
+MAX_RDF_XML_NESTING = 5000  # some tools write each item of a list inside the one before
 
 _BRACKETS = re.compile(rf"{OPAQUE}|([({{])|([)}}])", re.DOTALL)
 _TAGS = re.compile(r"<!--.*?-->|<[^<>]*/>|(<)(?=\w)|(</)", re.DOTALL)
-_NESTING = {"owx": _TAGS, "ofn": _BRACKETS, "omn": _BRACKETS, RdfFormat.JSON_LD: _BRACKETS}
 _COMMENTS = r"(?:\s|[#!][^\n]*\n)*+"
 _XML = re.compile(r"\s*<(?:[?!]|[\w:.-]+\s+[\w:]+\s*=)")
 _OPENINGS: dict[str, RdfFormat | OwlSyntax] = {
@@ -37,9 +37,9 @@ def parse_file(path: Path) -> Iterator[Quad]:
     text = expand_entities(text, source) if is_xml else text
     known = (syntax for opening, syntax in _OPENINGS.items() if re.match(opening, text, re.DOTALL))
     syntax = next(known, RdfFormat.RDF_XML if is_xml else RdfFormat.TURTLE)
-    marks = _NESTING[syntax].findall(text) if syntax in _NESTING else []
-    if max(accumulate(bool(opens) - bool(closes) for opens, closes in marks), default=0) > MAX_NESTING:
-        raise TabQAError(f"{source}: expressions are nested deeper than the limit of {MAX_NESTING}")
+    limit = MAX_RDF_XML_NESTING if syntax == RdfFormat.RDF_XML else MAX_NESTING
+    if syntax not in ("obo", RdfFormat.TURTLE) and _depth(text, _TAGS if is_xml else _BRACKETS) > limit:
+        raise TabQAError(f"{source}: expressions are nested deeper than the limit of {limit:,}")
     converted, base = isinstance(syntax, str), path.absolute().as_uri()
     if isinstance(syntax, str):
         text, syntax = to_rdf_xml(text, syntax, source), RdfFormat.RDF_XML
@@ -49,6 +49,10 @@ def parse_file(path: Path) -> Iterator[Quad]:
     except SyntaxError as error:
         line = "" if converted else f", line {error.lineno or _failing_line(text, syntax, base)}"
         raise TabQAError(f"{source}{line}: {' '.join(error.msg.split())}") from None
+
+
+def _depth(text: str, marks: re.Pattern[str]) -> int:
+    return max(accumulate(bool(opens) - bool(closes) for opens, closes in marks.findall(text)), default=0)
 
 
 def _failing_line(text: str, syntax: RdfFormat, base: str) -> int:

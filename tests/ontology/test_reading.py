@@ -80,6 +80,7 @@ _GROWING = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
         (f'<!DOCTYPE r [<!ENTITY e0 "ha">{_GROWING}]>{RDF_XML}&e9;</rdf:RDF>', "longer than the limit"),
         ("Ontology(SubClassOf(owl:Thing " + "ObjectComplementOf(" * 9999, "nested deeper"),
         ('{"http://e.org/r":' * 9999, "nested deeper"),
+        (f"{RDF_XML}{'<a>' * 9999}{'</a>' * 9999}</rdf:RDF>", "nested deeper"),
         ('{"graphs": []}', "nothing in it gives a triple"),
     ],
 )
