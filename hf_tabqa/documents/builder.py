@@ -12,6 +12,8 @@ from hf_tabqa.errors import TabQAError
 
 MAX_CELLS = 5_000_000
 
+_LONGEST_SENTENCE = 3000
+_PIECE = re.compile(r".{1,1000}(?:$|(?<![$(]) (?![mbtp]))|.{1,1000}", re.DOTALL)  # never before "million"
 _ABBREVIATIONS = "inc|corp|co|ltd|no|vs|approx|mr|ms|dr|st|jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec"
 _STOP = re.compile(rf"\b(?:{_ABBREVIATIONS}|[a-z])\. |(?P<end>[.!?][\"”)]?) ", re.IGNORECASE)
 
@@ -38,7 +40,12 @@ class DocumentBuilder:
         self._tables = 0
 
     def add_sentence(self, text: str) -> None:
-        if any(character.isalnum() for character in text):
+        if (
+            len(text) > _LONGEST_SENTENCE
+        ):  # a listing without full stops; relating all its numbers is quadratic
+            for piece in _PIECE.findall(text):
+                self.add_sentence(piece.strip())
+        elif any(character.isalnum() for character in text):
             self._passages += 1
             self._blocks.append(
                 Passage(text, Place(self.source, passage=self._passages), find_quantities(text))

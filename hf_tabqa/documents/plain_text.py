@@ -5,6 +5,7 @@ from itertools import groupby, zip_longest
 
 from hf_tabqa.documents.builder import DocumentBuilder
 from hf_tabqa.documents.quantities import parse_number
+from hf_tabqa.errors import TabQAError
 
 _GAP = re.compile(r"\t|\|| {2,}")
 _RULE = re.compile(r"[-=_+|: \t]*[-=_]{3}[-=_+|: \t]*")
@@ -17,7 +18,7 @@ def add_plain_text(builder: DocumentBuilder, text: str) -> None:
     for in_table, group in groupby(zip(_table_lines(lines), lines, strict=True), key=lambda pair: pair[0]):
         block = [line for _, line in group]
         if in_table:
-            builder.add_table(_grid(block))
+            builder.add_table(_grid(block, builder.source))
         else:
             for paragraph in _BULLET.sub("\n", "\n".join(block)).split("\n\n"):
                 builder.add_paragraph(paragraph)
@@ -48,16 +49,22 @@ def _is_label(line: str) -> bool:
     return len(line.split()) <= 8 and not line.endswith(".")
 
 
-def _grid(lines: list[str]) -> list[list[str]]:
+def _grid(lines: list[str], source: str) -> list[list[str]]:
     for separator in "\t|":
         if sum(separator in line for line in lines) > 1:
             return [line.split(separator) for line in lines]
     # Statements set the currency at the column's left edge, far from its number.
     lines = [_CURRENCY_GAP.sub(r"\2\1", line.expandtabs()) for line in lines]
-    rows = [line for line in lines if _GAP.search(line.strip())]
+    split = [_GAP.split(line.strip()) for line in lines]
+    rows = [line for line, cells in zip(lines, split, strict=True) if len(cells) > 1]
+    width = max(map(len, split))
+    if all(len(cells) in (1, width) for cells in split):
+        return split
+    # Some cells are blank, and only their position tells which.
     ink = "".join(" " if set(column) == {" "} else "x" for column in zip_longest(*rows, fillvalue=" "))
     starts = [0, *(gutter.end() for gutter in re.finditer(r"(?<=x) {2,}", ink))]
+    if len(starts) < width:
+        raise TabQAError(f"{source}: the columns do not line up in the table that starts '{rows[0].strip()}'")
     spans = list(zip(starts, [*starts[1:], None], strict=True))
-    return [
-        [line[start:end] for start, end in spans] if _GAP.search(line.strip()) else [line] for line in lines
-    ]
+    pairs = zip(lines, split, strict=True)
+    return [[line[start:end] for start, end in spans] if len(cells) > 1 else cells for line, cells in pairs]

@@ -1,5 +1,8 @@
 """What differs between T5 and BART."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, PreTrainedConfig, PreTrainedModel
@@ -11,12 +14,24 @@ from hf_tabqa.errors import TabQAError
 _DECODER_LAYERS = {"t5": "num_decoder_layers", "bart": "decoder_layers"}
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Loading would list the output layer and each dropped decoder layer as unused."""
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    hook = logging.set_tqdm_hook(lambda make, args, kwargs: make(*args, **kwargs | {"disable": True}))
+    try:
+        yield
+    finally:
+        logging.set_tqdm_hook(hook)
+        logging.set_verbosity(verbosity)
+
+
+@_quietly()
 def load_backbone(
     name: str, revision: str | None, decoder_layers: int | None = None, config: PreTrainedConfig | None = None
 ) -> tuple[PreTrainedModel, str | None]:
     """A pretrained encoder and decoder, and the exact revision they came from."""
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()  # it would list the output layer and each dropped decoder layer as unused
     try:
         config = config or AutoConfig.from_pretrained(name, revision=revision)
         if config.model_type not in _DECODER_LAYERS:
@@ -27,8 +42,6 @@ def load_backbone(
         revision = extract_commit_hash(cached_file(name, "config.json", revision=revision), None)
     except OSError as error:
         raise TabQAError(f"cannot load the backbone {name}: {str(error).splitlines()[0]}") from error
-    finally:
-        logging.set_verbosity(verbosity)
     return model, revision
 
 

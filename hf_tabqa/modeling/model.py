@@ -108,10 +108,9 @@ class TabQAModel(PreTrainedModel):
     def _load(cls, name: str | Path, *args: Any, **kwargs: Any) -> "TabQAModel":
         hub = {key: kwargs[key] for key in ("revision", "cache_dir", "token", "subfolder") if key in kwargs}
         settings = stored_file(name, "config.json", **hub)
-        if (
-            not settings
-            or TabQAConfig.get_config_dict(settings)[0].get("model_type") != TabQAConfig.model_type
-        ):
+        if not settings and not Path(name).is_dir():
+            raise FileNotFoundError(name)
+        if not settings or TabQAConfig.get_config_dict(settings)[0].get("model_type") != "tabqa":
             raise TabQAError(f"{name}: not a TabQA model's folder or repository")
         if difference := stored_file(name, DIFFERENCE_NAME, **hub):
             config = TabQAConfig.from_pretrained(name, **hub)

@@ -43,6 +43,8 @@ def saved(tmp_path):
             "Sales.\n\nItem         2023    2022\n-----------\n"
             "Tea    $  1,234.5     900\nCocoa        (38)       7\n",
         ),
+        ("a.txt", "Item  2023  2022\nTea  1,234.5  900\nCocoa  (38)  7"),
+        ("a.txt", "          2023   2022\nTea    1,234.5    900\nCocoa     (38)      7"),
         ("a.txt", "Item\t2023\t2022\nTea\t1,234.5\t900\n\nCocoa\t(38)\t7\n"),
     ],
 )
@@ -64,6 +66,7 @@ def test_every_spelling_of_a_table_reads_the_same(saved, name, content):
         ("a.md", "| Item | 2023 |\n|-|-|\n| Tea | 5 | 6 |", "line 3: more cells"),
         ("a.md", "<table><tr><td>5</td></tr></table>", "HTML tables"),
         ("a.md", "> " * 200 + "deep", "nested deeper"),
+        ("a.txt", "Item  2023  2022\nGreen tea  5\nCocoa  6  7", "do not line up"),
         ("a.json", "{", "not valid JSON"),
         ("a.json", '[{"pre_text": []}]', "record 1: 'post_text'"),
         ("a.xlsx", "PK", "cannot read this type"),
@@ -164,3 +167,11 @@ def test_what_a_csv_writer_saves_is_read_back(tmp_path_factory, rows, separator)
     path = tmp_path_factory.getbasetemp() / "written.csv"
     path.write_text(content.getvalue())
     assert [cell.quantities[0].value for cell in cells(read(path))] == [n for row in rows for n in row[1:]]
+
+
+def test_a_listing_without_full_stops_is_split_and_loses_no_number(saved):
+    parsed = read(saved("a.txt", "\n".join(f"store sold ${n} million" for n in range(500))))
+    assert max(len(passage.text) for passage in parsed.passages) <= 1001
+    assert [(q.value, q.scale) for p in parsed.passages for q in p.quantities] == [
+        (n, 10**6) for n in range(500)
+    ]
