@@ -73,10 +73,16 @@ def load_records(data: Path | None, split: str) -> Sequence[Record]:
     if data is not None and not data.is_dir():
         return read_records(data)
     builder = FinQA(data)
+    silence = data is not None and not datasets.are_progress_bars_disabled()  # only a download takes long
     try:
+        if silence:
+            datasets.disable_progress_bars()
         builder.download_and_prepare()
     except datasets.exceptions.DatasetGenerationError as error:
         raise TabQAError(str(error.__cause__)) from None
+    finally:
+        if silence:
+            datasets.enable_progress_bars()
     if split not in builder.info.splits:
         raise TabQAError(f"{data or 'FinQA'} has no {split}.json")
     return builder.as_dataset(split).to_list()
