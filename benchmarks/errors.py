@@ -83,7 +83,7 @@ def main() -> None:
     shares = {
         "all gold operands in context": recalled,
         "right result in the beam": in_beam,
-        "ask abstains": abstained,
+        "ask abstains at once": abstained,
     }
     for name, count in [*shares.items(), *verdicts.most_common()]:
         print(f"{name:30}{count:5}{100 * count / len(examples):8.2f}%")

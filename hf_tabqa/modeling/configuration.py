@@ -58,3 +58,6 @@ class TabQAConfig(PreTrainedConfig):
         self.contrast_size = contrast_size
         self.format_version = format_version
         super().__init__(**kwargs)
+
+
+AutoConfig.register(TabQAConfig.model_type, TabQAConfig)  # loading a tokenizer reads the folder's config

@@ -1,9 +1,10 @@
 """Plain signs that a document cannot answer a question."""
 
 import re
+from collections import Counter
 
-from hf_tabqa.documents.document import Document, Line
-from hf_tabqa.documents.headers import SPREADSHEET_ERROR
+from hf_tabqa.documents.document import Column, Document, Line
+from hf_tabqa.documents.headers import SPREADSHEET_ERROR, is_total
 from hf_tabqa.documents.question import Question
 from hf_tabqa.programs.language import Program, references
 from hf_tabqa.retrieval.index import index_of
@@ -32,3 +33,26 @@ def unread_cell(program: Program) -> str | None:
             place = cell.place
             return f"'{cell.text}' in {place.source}, row {place.row}, column {place.column}, is not a number"
     return None
+
+
+def ignored_label(program: Program, question: Question, document: Document) -> str | None:
+    """Asked for "the total for North", a program over the whole column answers another question."""
+    for column in (piece for piece in references(program) if isinstance(piece, Column)):
+        table = next(table for table in document.tables if column in table.columns)
+        rows = [row for row in table.rows if not is_total(row.path)]
+        asked = set(stems(question.text)) - set(stems(column.label))
+        labels = (
+            {piece.text for piece in (*row.path, *(c for c in row.cells if not c.is_number))} for row in rows
+        )
+        counts = Counter(label for own in labels for label in own)
+        named = [text for text, count in counts.items() if count < len(rows) and _is_named(text, asked)]
+        if named and len(named) < len(counts):
+            return (
+                f"the question names '{min(named)}', and the model cannot limit a column to some of its rows"
+            )
+    return None
+
+
+def _is_named(label: str, asked: set[str]) -> bool:
+    words = set(stems(label)) - {""}
+    return words <= asked and not all(word[0].isdigit() for word in words)

@@ -11,7 +11,7 @@ from hf_tabqa.documents.sources import Sources, read
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.modeling.model import TabQAModel
 from hf_tabqa.modeling.search import Solution, solve
-from hf_tabqa.pipelines.abstention import objection, unread_cell
+from hf_tabqa.pipelines.abstention import ignored_label, objection, unread_cell
 from hf_tabqa.pipelines.answer import Answer, evidence_of
 from hf_tabqa.pipelines.display import display
 from hf_tabqa.programs.rendering import formula, source
@@ -38,7 +38,7 @@ class Answerer:
         if not (solutions := self.solutions(parsed, document)):
             return Answer(question, None, "No answer: no program over the document gives a result.")
         program, result = solutions[0].program, solutions[0].result
-        if reason := unread_cell(program):
+        if reason := unread_cell(program) or ignored_label(program, parsed, document):
             return Answer(question, None, f"No answer: {reason}.")
         shown = display(result, program, question)
         return Answer(

@@ -68,3 +68,15 @@ def test_a_total_does_not_pass_over_a_cell_that_it_cannot_read(answerer, text):
     answer = answerer(document(rows), "What is the total sales?")
     assert answer.answer is None
     assert f"'{text}' in sample, row 3, column 2" in answer.display
+
+
+def test_a_total_over_all_rows_is_not_passed_off_as_one_over_some(answerer):
+    rows = [
+        ["North", "Tea", "120"],
+        ["South", "Cocoa", "80"],
+        ["North", "Cocoa", "45"],
+        ["East", "Tea", "300"],
+    ]
+    parsed = document([["Region", "Product", "Amount"], *rows])
+    assert answerer(parsed, "What is the total amount?").answer == 545
+    assert answerer(parsed, "What is the total amount for North?").answer in (None, 165)
