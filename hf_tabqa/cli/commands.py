@@ -5,7 +5,7 @@ import json
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +14,8 @@ from hf_tabqa.cli.printing import format_answer, format_scores
 from hf_tabqa.errors import TabQAError
 
 if TYPE_CHECKING:
+    from hf_tabqa.data.finqa import Record
+    from hf_tabqa.metrics.submissions import Submission
     from hf_tabqa.pipelines.answering import Answerer
 
 
@@ -50,10 +52,7 @@ def predict(options: Namespace) -> None:
     records = load_records(options.data, options.split)
     inputs = [] if options.data is None else [options.data, *options.data.glob(f"{options.split}.json*")]
     _check_output(options.output, inputs)
-    answerer = _answerer(options.model)
-    from hf_tabqa.pipelines.prediction import predict_finqa
-
-    write_submission(options.output, predict_finqa(answerer, records))
+    write_submission(options.output, _predictions(options.model, records))
 
 
 def evaluate(options: Namespace) -> None:
@@ -65,10 +64,7 @@ def evaluate(options: Namespace) -> None:
     if options.predictions:
         submission = read_submission(options.predictions)
     else:
-        answerer = _answerer(options.model)
-        from hf_tabqa.pipelines.prediction import predict_finqa
-
-        submission = predict_finqa(answerer, records)
+        submission = _predictions(options.model, records)
     scores = score(submission, records)
     print(json.dumps(scores) if options.json else format_scores(scores))
 
@@ -91,6 +87,13 @@ def _check_output(output: Path, inputs: list[Path]) -> None:
         raise TabQAError(f"{output}: the output must be a file in an existing folder")
     if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
         raise TabQAError(f"{output}: the output would overwrite the data")
+
+
+def _predictions(model: str, records: Sequence["Record"]) -> "Submission":
+    answerer = _answerer(model)
+    from hf_tabqa.pipelines.prediction import predict_finqa
+
+    return predict_finqa(answerer, records)
 
 
 def _answerer(model: str) -> "Answerer":

@@ -40,9 +40,8 @@ class DocumentBuilder:
         self._tables = 0
 
     def add_sentence(self, text: str) -> None:
-        if (
-            len(text) > _LONGEST_SENTENCE
-        ):  # a listing without full stops; relating all its numbers is quadratic
+        if len(text) > _LONGEST_SENTENCE:
+            # A listing without full stops. Relating all its numbers would be quadratic.
             for piece in _PIECE.findall(text):
                 self.add_sentence(piece.strip())
         elif any(character.isalnum() for character in text):

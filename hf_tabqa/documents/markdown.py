@@ -31,9 +31,8 @@ def add_markdown(builder: DocumentBuilder, text: str) -> None:
         if token.type == "table_open":
             grid = _grid(stream, lines, builder.source)
             builder.add_table(grid, header_rows=1 if any(grid[0]) else None)
-        elif (
-            token.type == "inline" and "|" in token.content
-        ):  # perhaps a table whose rule is missing or wrong
+        elif token.type == "inline" and "|" in token.content:
+            # Perhaps a table whose rule is missing or wrong.
             add_plain_text(builder, _plain(token, "\n"))
         elif token.type == "inline":
             builder.add_paragraph(_plain(token))

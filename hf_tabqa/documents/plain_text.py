@@ -30,9 +30,7 @@ def _table_lines(lines: list[str]) -> list[bool]:
     runs: list[list[int]] = []
     for at in (at for at, line in enumerate(cells) if len(line) > 1):
         between = lines[runs[-1][-1] + 1 : at] if runs else []
-        numbers = [parse_number(cell) for cell in cells[at]]
-        is_data = any(number and not number.is_year for number in numbers)
-        if runs and (not between or (is_data and len(between) <= 3 and all(map(_is_label, between)))):
+        if runs and (not between or _resumes_table(cells[at], between)):
             runs[-1].append(at)
         else:
             runs.append([at])
@@ -43,6 +41,11 @@ def _table_lines(lines: list[str]) -> list[bool]:
         ):
             flags[run[0] : run[-1] + 1] = [True] * (run[-1] + 1 - run[0])
     return flags
+
+
+def _resumes_table(cells: list[str], between: list[str]) -> bool:
+    is_data = any(number and not number.is_year for number in map(parse_number, cells))
+    return is_data and len(between) <= 3 and all(map(_is_label, between))
 
 
 def _is_label(line: str) -> bool:

@@ -107,11 +107,12 @@ def _table(head: list[GridRow], body: list[GridRow], columns: list[int], caption
             continue
         label = path_text(path)
         plain_row, row_scale, cells = _is_unscaled(label), stated_scale(label), []
+        year_row = _DATING.search(label) is not None
         for index, column in enumerate(values):
             plain = plain_row or plain_columns[index]
             scale = row_scale if row_scale > 1 else 1 if plain else scales[index]
             currency = "" if plain else currencies[index]
-            years = year_columns[index] or _DATING.search(label) is not None
+            years = year_columns[index] or year_row
             if cell := _cell(row, column, path, paths[index], currency, scale, is_statement, years):
                 cells.append(cell)
                 by_column[index].append(cell)

@@ -1,9 +1,9 @@
 """Takes class expressions apart. Nothing here recurses, so deep or cyclic blank nodes do no harm."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from hf_tabqa.ontology.graph import Graph, Literal, Node, is_named
+from hf_tabqa.ontology.graph import Graph, Literal, Node, is_named, reachable
 from hf_tabqa.ontology.vocabulary import OWL, RDF, RDFS, XSD, is_built_in
 
 AND, OR, ONE_OF = f"{OWL}intersectionOf", f"{OWL}unionOf", f"{OWL}oneOf"
@@ -15,8 +15,6 @@ _UPPER_BOUNDS = [f"{OWL}maxQualifiedCardinality", f"{OWL}qualifiedCardinality"]
 
 _ANY = (f"{RDFS}Literal", f"{RDFS}Resource")
 
-T = TypeVar("T")
-
 
 class Link(NamedTuple):
     """A restriction's property, perhaps inverted, and one class, individual or datatype in its filler."""
@@ -24,16 +22,6 @@ class Link(NamedTuple):
     relation: str
     inverted: bool
     target: str
-
-
-def reachable(start: T, step: Callable[[T], Iterable[T]]) -> list[T]:
-    """`start` and all that `step` leads to, once each."""
-    found, seen = [start], {start}
-    for node in found:
-        fresh = [other for other in dict.fromkeys(step(node)) if other not in seen]
-        seen.update(fresh)
-        found += fresh
-    return found
 
 
 def parts(graph: Graph, expression: Node, *connectives: str) -> list[Node]:

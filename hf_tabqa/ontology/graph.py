@@ -1,9 +1,9 @@
 """An ontology's RDF statements, with those of its imports, indexed for projection."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 from xml.etree import ElementTree
@@ -18,6 +18,8 @@ from hf_tabqa.ontology.xml_entities import expand_entities
 
 CATALOG_NAME = "catalog-v001.xml"
 
+T = TypeVar("T")
+
 
 class Literal(NamedTuple):
     text: str
@@ -31,6 +33,16 @@ Node: TypeAlias = str | Literal
 
 def is_named(node: Node) -> bool:
     return isinstance(node, str) and not node.startswith("_:")
+
+
+def reachable(start: T, step: Callable[[T], Iterable[T]]) -> list[T]:
+    """`start` and all that `step` leads to, once each."""
+    found, seen = [start], {start}
+    for node in found:
+        fresh = [other for other in dict.fromkeys(step(node)) if other not in seen]
+        seen.update(fresh)
+        found += fresh
+    return found
 
 
 class Graph:
@@ -56,12 +68,12 @@ class Graph:
 
     def members(self, subject: Node, predicate: str) -> list[Node]:
         """The items of the RDF lists that are `subject`'s objects."""
-        links, seen = list(self.objects(subject, predicate)), dict[Node, None]()
-        while links:
-            if (link := links.pop()) not in seen:
-                seen[link] = None
-                links += self.objects(link, f"{RDF}rest")
-        return [item for link in seen for item in self.objects(link, f"{RDF}first")]
+
+        def rest(link: Node) -> list[Node]:
+            return self.objects(link, f"{RDF}rest")
+
+        links = (link for head in self.objects(subject, predicate) for link in reachable(head, rest))
+        return [item for link in links for item in self.objects(link, f"{RDF}first")]
 
 
 def _name(term: object) -> str:

@@ -15,10 +15,9 @@ from hf_tabqa.ontology.expressions import (
     is_entity,
     links,
     parts,
-    reachable,
     targets,
 )
-from hf_tabqa.ontology.graph import Graph, Literal, Node, is_named, load_graph
+from hf_tabqa.ontology.graph import Graph, Literal, Node, is_named, load_graph, reachable
 from hf_tabqa.ontology.labels import labels_of
 from hf_tabqa.ontology.triples import Triple, View
 from hf_tabqa.ontology.vocabulary import (

@@ -78,13 +78,8 @@ def _loss(scores: Tensor, batch: Sequence[Labelled]) -> Tensor:
     return -(found.sum() + log_absent[~supplies.any(dim=0)].sum()) / len(batch)
 
 
-@torch.inference_mode()
-def score(scorer: Scorer, item: Labelled) -> np.ndarray:
-    return scorer([item.features]).numpy()
-
-
 def cross_fit(labelled: Sequence[Labelled], folds: int, epochs: int, seed: int) -> list[np.ndarray]:
     """A scorer ranks its own training questions too well, which would hide realistic distractors."""
     rests = [[item for item in labelled if item.page % folds != fold] for fold in range(folds)]
     scorers = [fit(rest or labelled, epochs, seed + 1 + fold) for fold, rest in enumerate(rests)]
-    return [score(scorers[item.page % folds], item) for item in labelled]
+    return [scorers[item.page % folds].score(item.features) for item in labelled]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 
 from hf_tabqa.documents.document import Document
 from hf_tabqa.documents.question import Question
@@ -40,5 +39,4 @@ class Retriever:
         if not index.candidates:
             return []
         features = extract(question, index)
-        with torch.inference_mode():
-            return self.selection.apply(features.candidates, self.scorer([features]).numpy())
+        return self.selection.apply(features.candidates, self.scorer.score(features))

@@ -49,6 +49,11 @@ class Scorer(nn.Module):
             )
         return self.last(hidden).squeeze(1)
 
+    @torch.inference_mode()
+    def score(self, features: Features) -> np.ndarray:
+        """`forward` for one question, outside training."""
+        return self([features]).numpy()
+
 
 def _joined(arrays: list[np.ndarray]) -> Tensor:
     return torch.from_numpy(np.concatenate(arrays))

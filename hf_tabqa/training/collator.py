@@ -16,9 +16,9 @@ from hf_tabqa.training.sampler import Draw
 @dataclass(frozen=True)
 class TabQACollator:
     vocabulary: Vocabulary
-    max_positives: int = 20
-    max_negatives: int = 10
-    word_dropout: float = 0.0
+    max_positives: int
+    max_negatives: int
+    word_dropout: float
 
     def __call__(self, draws: Sequence[Draw]) -> dict[str, Tensor]:
         """The arguments of `TabQAModel.forward`."""

@@ -9,8 +9,9 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from hf_tabqa.data.example import Example
+from hf_tabqa.files import staged
 from hf_tabqa.modeling.processor import TabQAProcessor
-from hf_tabqa.retrieval.fitting import Labelled, Ranking, cross_fit, fit, label, score
+from hf_tabqa.retrieval.fitting import Labelled, Ranking, cross_fit, fit, label
 from hf_tabqa.retrieval.scorer import Scorer
 from hf_tabqa.training.arguments import TabQATrainingArguments
 
@@ -23,7 +24,7 @@ def rank(
     if processor.scorer is None or args.refit_retriever:
         processor.scorer, scores = _fitted(labelled, args)
     else:
-        scores = [score(processor.scorer, item) for item in labelled]
+        scores = [processor.scorer.score(item.features) for item in labelled]
     return [
         Ranking(item.features.candidates, own, item.needs) for item, own in zip(labelled, scores, strict=True)
     ]
@@ -42,9 +43,8 @@ def _fitted(labelled: list[Labelled], args: TabQATrainingArguments) -> tuple[Sco
                 cross_fit(labelled, args.retriever_folds, args.retriever_epochs, args.seed)
             )
             weights = fit(labelled, args.retriever_epochs, args.seed).state_dict()
-            path.parent.mkdir(parents=True, exist_ok=True)
-            save_file(weights | {"scores": torch.from_numpy(scores)}, path.with_suffix(".partial"))
-            path.with_suffix(".partial").replace(path)
+            with staged(path.parent) as staging:
+                save_file(weights | {"scores": torch.from_numpy(scores)}, staging / path.name)
     stored, scorer = load_file(path), Scorer().eval()
     scores = stored.pop("scores").numpy()
     scorer.load_state_dict(stored)

@@ -8,7 +8,7 @@ from hf_tabqa import read
 from hf_tabqa.data.finqa import read_records, to_example
 from hf_tabqa.documents.question import read_question
 from hf_tabqa.programs.language import Excerpt
-from hf_tabqa.retrieval.fitting import fit, label, score
+from hf_tabqa.retrieval.fitting import fit, label
 from hf_tabqa.retrieval.retriever import Selection
 from tests.samples import REPORT, document, examples
 
@@ -23,7 +23,7 @@ def test_selection_keeps_the_likely_between_its_bounds(scores, kept):
 def test_fitting_puts_a_needed_candidate_first():
     labelled = label(examples())
     scorer = fit(labelled, epochs=150, seed=0)
-    assert all(score(scorer, item).argmax() in np.concatenate(item.needs) for item in labelled)
+    assert all(scorer.score(item.features).argmax() in np.concatenate(item.needs) for item in labelled)
 
 
 @pytest.mark.parametrize(
