@@ -1,4 +1,4 @@
-"""Numerical question answering over reports: an answer, its program and the cells it used."""
+"""Numerical question answering over reports, and the completion of OWL ontologies."""
 
 from importlib import import_module
 from pathlib import Path
@@ -13,8 +13,12 @@ if TYPE_CHECKING:
     from hf_tabqa.modeling.processor import TabQAProcessor
     from hf_tabqa.pipelines.answer import Answer
     from hf_tabqa.pipelines.answering import Answerer, ask
+    from hf_tabqa.pipelines.completion.completer import Completer
+    from hf_tabqa.pipelines.completion.learning import train_ontology
     from hf_tabqa.training.arguments import TabQATrainingArguments
     from hf_tabqa.training.trainer import TabQATrainer
+    from hf_tabqa.training.triples.arguments import TripleTrainingArguments
+    from hf_tabqa.training.triples.trainer import TripleTrainer
 
 __version__ = "0.1.0"
 
@@ -24,27 +28,35 @@ DEFAULT_MODEL = str(Path(__file__).parent / "pretrained")
 _MODULES = {
     "Answer": "pipelines.answer",
     "Answerer": "pipelines.answering",
+    "Completer": "pipelines.completion.completer",
     "TabQAConfig": "modeling.configuration",
     "TabQAModel": "modeling.model",
     "TabQAProcessor": "modeling.processor",
     "TabQATrainer": "training.trainer",
     "TabQATrainingArguments": "training.arguments",
+    "TripleTrainer": "training.triples.trainer",
+    "TripleTrainingArguments": "training.triples.arguments",
     "ask": "pipelines.answering",
     "read": "documents.sources",
+    "train_ontology": "pipelines.completion.learning",
 }
 
 __all__ = [
     "DEFAULT_MODEL",
     "Answer",
     "Answerer",
+    "Completer",
     "TabQAConfig",
     "TabQAError",
     "TabQAModel",
     "TabQAProcessor",
     "TabQATrainer",
     "TabQATrainingArguments",
+    "TripleTrainer",
+    "TripleTrainingArguments",
     "ask",
     "read",
+    "train_ontology",
 ]
 
 

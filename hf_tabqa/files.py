@@ -44,10 +44,16 @@ def parse_json(text: str, source: str) -> Any:
 
 
 def write_text(path: Path, text: str) -> None:
-    """Replace `path` in one step, so that a failure leaves the old file whole."""
+    with replacing(path) as partial:
+        partial.write_text(text, encoding="utf-8")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch file that replaces `path` in one step, so that a failure leaves the old file whole."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
-        partial.write_text(text, encoding="utf-8")
+        yield partial
         partial.replace(path)
     except OSError as error:
         raise TabQAError(f"{path}: cannot write: {error.strerror}") from None

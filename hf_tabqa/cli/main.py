@@ -4,12 +4,14 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 from hf_tabqa import DEFAULT_MODEL, __version__
 from hf_tabqa.cli import commands
+from hf_tabqa.cli.ontology_parser import add_ontology_commands
 from hf_tabqa.cli.printing import printable
 from hf_tabqa.errors import TabQAError
 
@@ -20,7 +22,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="hf-tabqa", description="Answer numerical questions over text and tables.")
+    parser = _Parser(
+        prog="hf-tabqa", description="Answer numerical questions over reports, and complete ontologies."
+    )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
     model: dict[str, Any] = {
@@ -28,12 +32,12 @@ def build_parser() -> argparse.ArgumentParser:
         "help": "a model's folder or Hub repository (default: the shipped model)",
     }
 
-    def add(name: str, summary: str, group: Any = subcommands) -> argparse.ArgumentParser:
-        command = group.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        command.set_defaults(run=getattr(commands, name))
+    def add(run: Callable[..., None], summary: str, group: Any = subcommands) -> argparse.ArgumentParser:
+        command = group.add_parser(run.__name__, help=summary, description=summary, allow_abbrev=False)
+        command.set_defaults(run=run)
         return command
 
-    ask = add("ask", "Answer questions about one or more files.")
+    ask = add(commands.ask, "Answer questions about one or more files.")
     ask.add_argument(
         "files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, Markdown, text or FinQA JSON"
     )
@@ -44,14 +48,14 @@ def build_parser() -> argparse.ArgumentParser:
     )
     ask.add_argument("--json", action="store_true", help="print one JSON object per question")
 
-    train = add("train", "Train a model, or resume its training, from a recipe.")
+    train = add(commands.train, "Train a model, or resume its training, from a recipe.")
     train.add_argument("recipe", type=Path, metavar="RECIPE.yaml")
     train.add_argument(
         "overrides", nargs=argparse.REMAINDER, help="--any_setting value; --help after the recipe lists them"
     )
 
-    predict = add("predict", "Write a benchmark's submission file.")
-    evaluate = add("evaluate", "Score a model or a submission file with a benchmark's official rules.")
+    predict = add(commands.predict, "Write a benchmark's submission file.")
+    evaluate = add(commands.evaluate, "Score a model or a submission file with a benchmark's official rules.")
     for command in (predict, evaluate):
         command.add_argument("--dataset", choices=("finqa",), type=str.lower, required=True)
         command.add_argument(
@@ -68,19 +72,16 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--json", action="store_true", help="print one JSON object")
 
     onto = subcommands.add_parser("onto", help="Work on an OWL ontology.")
-    project = add(
-        "project",
-        "Write an ontology's triples in five views.",
-        onto.add_subparsers(required=True, metavar="COMMAND"),
-    )
-    project.add_argument("ontology", type=Path, metavar="ONTOLOGY")
-    project.add_argument("--output", type=Path, required=True, metavar="TRIPLES.tsv")
-    project.add_argument("--ignore-imports", action="store_true", help="read this file alone")
+    add_ontology_commands(partial(add, group=onto.add_subparsers(required=True, metavar="COMMAND")))
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = build_parser().parse_args(arguments)
+    parser = build_parser()
+    options, others = parser.parse_known_args(arguments)
+    if others and "overrides" not in options:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    options.overrides = others + getattr(options, "overrides", [])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

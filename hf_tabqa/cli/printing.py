@@ -1,10 +1,11 @@
-"""Answers and scores as text for a terminal."""
+"""Answers, suggestions and scores as text for a terminal."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from hf_tabqa.pipelines.answer import Answer, Evidence
+    from hf_tabqa.pipelines.completion.results import Completion, Doubt, Suggestion
 
 
 def printable(text: str) -> str:
@@ -32,7 +33,35 @@ def _evidence(evidence: "Evidence") -> str:
     return f"{headers}{': ' if headers else ''}{evidence.text}  [{place}]"
 
 
-def format_scores(scores: Mapping[str, float]) -> str:
+def format_completion(completion: "Completion") -> str:
+    lines = [
+        f"{completion.label} ({'new term' if completion.new else completion.entity}): {completion.relation_label}"
+    ]
+    lines += [line for suggestion in completion.suggestions for line in _suggestion(suggestion)] or [
+        "  no suggestion"
+    ]
+    return "\n".join(map(printable, lines)) + "\n"
+
+
+def _suggestion(suggestion: "Suggestion") -> list[str]:
+    return [
+        f"  {suggestion.score:.2f}  {suggestion.label} ({suggestion.iri})",
+        f"        {suggestion.reason}",
+    ]
+
+
+def format_doubt(doubt: "Doubt") -> str:
+    lines = [
+        f"{doubt.label} ({doubt.entity}): {doubt.relation_label}",
+        f"  stated:   {doubt.tail_label} ({doubt.tail}), ranked {doubt.rank:,.0f}",
+    ]
+    if instead := doubt.instead:
+        lines += [f"  likelier: {instead.label} ({instead.iri})", f"            {instead.reason}"]
+    return "\n".join(map(printable, lines)) + "\n"
+
+
+def format_scores(scores: Mapping[str, float], digits: int = 2) -> str:
     return "\n".join(
-        f"{name}: {value if isinstance(value, int) else f'{value:.2f}'}" for name, value in scores.items()
+        f"{name}: {value if isinstance(value, int) else f'{value:.{digits}f}'}"
+        for name, value in scores.items()
     )

@@ -20,6 +20,16 @@ _SAMPLE_ROWS, _SAMPLE_LENGTH = 200, 200_000
 
 
 def add_delimited(builder: DocumentBuilder, text: str) -> None:
+    grid, separator = read_rows(text, builder.source)
+    if separator == ",":
+        _check_widths(grid, builder.source)
+    # Spreadsheets choose semicolons where the comma is the decimal mark, so there "1,234" is no safe guess.
+    usual: DecimalMark | None = None if separator == ";" else "point"
+    builder.add_table(grid, decimal=builder.decimal or decimal_mark(grid, builder.source, usual))
+
+
+def read_rows(text: str, source: str) -> tuple[list[list[str]], str]:
+    """The rows' cells, and the separator between them."""
     if declared := _DECLARATION.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
@@ -29,12 +39,8 @@ def add_delimited(builder: DocumentBuilder, text: str) -> None:
         for row in _rows(text, separator):
             grid.append(row)
     except csv.Error as error:
-        raise TabQAError(f"{builder.source}, row {len(grid) + 1}: not valid CSV: {error}") from None
-    if separator == ",":
-        _check_widths(grid, builder.source)
-    # Spreadsheets choose semicolons where the comma is the decimal mark, so there "1,234" is no safe guess.
-    usual: DecimalMark | None = None if separator == ";" else "point"
-    builder.add_table(grid, decimal=builder.decimal or decimal_mark(grid, builder.source, usual))
+        raise TabQAError(f"{source}, row {len(grid) + 1}: not valid CSV: {error}") from None
+    return grid, separator
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:

@@ -1,4 +1,4 @@
-"""What differs between T5 and BART."""
+"""What differs between T5, BART and encoders without a decoder."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,10 +12,11 @@ from transformers.utils import cached_file, extract_commit_hash, logging
 from hf_tabqa.errors import TabQAError
 
 _DECODER_LAYERS = {"t5": "num_decoder_layers", "bart": "decoder_layers"}
+_ENCODERS = ("bert", "mpnet", "roberta", "xlm-roberta")
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """Loading would list the output layer and each dropped decoder layer as unused."""
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()
@@ -27,17 +28,19 @@ def _quietly() -> Iterator[None]:
         logging.set_verbosity(verbosity)
 
 
-@_quietly()
+@quietly()
 def load_backbone(
     name: str, revision: str | None, decoder_layers: int | None = None, config: PreTrainedConfig | None = None
 ) -> tuple[PreTrainedModel, str | None]:
-    """A pretrained encoder and decoder, and the exact revision they came from."""
+    """A pretrained model, and the exact revision it came from."""
     try:
         config = config or AutoConfig.from_pretrained(name, revision=revision)
-        if config.model_type not in _DECODER_LAYERS:
-            raise TabQAError(f"{name} is a {config.model_type} model; the backbone must be T5 or BART")
-        depth = _DECODER_LAYERS[config.model_type]
-        setattr(config, depth, min(decoder_layers or getattr(config, depth), getattr(config, depth)))
+        if depth := _DECODER_LAYERS.get(config.model_type):
+            setattr(config, depth, min(decoder_layers or getattr(config, depth), getattr(config, depth)))
+        elif config.model_type not in _ENCODERS:
+            raise TabQAError(
+                f"{name} is a {config.model_type} model; the backbone must be T5 or BART, or BERT for ontologies"
+            )
         model = AutoModel.from_pretrained(name, revision=revision, config=config, use_safetensors=True)
         revision = extract_commit_hash(cached_file(name, "config.json", revision=revision), None)
     except OSError as error:

@@ -22,6 +22,7 @@ class TabQAConfig(PreTrainedConfig):
         anchor: What supporting cells are pulled to: the question's "mean", or the "separator" after it.
         contrast_temperature: τ, which divides the cosine similarities.
         contrast_size: The width of the contrastive projections.
+        triples: How triples are scored; None in a model without triple heads. `TripleTrainer` sets it.
     """
 
     model_type = "tabqa"
@@ -39,6 +40,7 @@ class TabQAConfig(PreTrainedConfig):
         contrast_temperature: float = 0.1,
         contrast_size: int = 64,
         format_version: int = FORMAT_VERSION,
+        triples: dict[str, Any] | None = None,
         **kwargs: Any,
     ) -> None:
         if format_version > FORMAT_VERSION:
@@ -56,6 +58,7 @@ class TabQAConfig(PreTrainedConfig):
         self.anchor = anchor
         self.contrast_temperature = contrast_temperature
         self.contrast_size = contrast_size
+        self.triples = triples
         self.format_version = format_version
         super().__init__(**kwargs)
 

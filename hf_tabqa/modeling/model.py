@@ -1,8 +1,8 @@
-"""A T5 or BART backbone with a pointer decoder and contrastive heads."""
+"""A backbone with a pointer decoder, contrastive heads and triple heads."""
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from safetensors import SafetensorError
@@ -18,6 +18,10 @@ from hf_tabqa.modeling.contrast import ContrastHead
 from hf_tabqa.modeling.difference import DIFFERENCE_NAME, apply_difference
 from hf_tabqa.modeling.pointer import Memory, PointerHead, masked_mean
 from hf_tabqa.modeling.processor import PROCESSOR_NAME, TabQAProcessor, stored_file
+from hf_tabqa.modeling.triple_heads import TripleHeads, view_losses
+
+if TYPE_CHECKING:
+    from hf_tabqa.modeling.embedded_ontology import EmbeddedOntology
 
 HEADS = ("features", "pointer", "contrast")
 """The modules that a backbone does not bring."""
@@ -38,6 +42,15 @@ class TabQAOutput(ModelOutput):
     value_loss: Tensor | None = None
 
 
+@dataclass
+class TripleOutput(ModelOutput):
+    """Each loss is (views,), and 0 for a view that the batch lacks."""
+
+    logits: Tensor | None = None  # (rows, candidates)
+    classification_loss: Tensor | None = None
+    ranking_loss: Tensor | None = None
+
+
 class TokenFeatures(nn.Linear):
     """The sum of one embedding per feature column. A matrix product trains faster than lookups."""
 
@@ -53,7 +66,10 @@ class TokenFeatures(nn.Linear):
 
 
 class TabQAModel(PreTrainedModel):
-    """`processor`, when set, is saved and loaded with the weights."""
+    """`processor` and `ontology`, when set, are saved and loaded with the weights.
+
+    On a backbone without a decoder, it only scores triples.
+    """
 
     config_class = TabQAConfig
     base_model_prefix = "backbone"
@@ -62,32 +78,40 @@ class TabQAModel(PreTrainedModel):
 
     def __init__(self, config: TabQAConfig, backbone: PreTrainedModel | None = None) -> None:
         super().__init__(config)
-        width = config.text_config.d_model
+        width = config.text_config.hidden_size
         self.backbone = AutoModel.from_config(config.text_config) if backbone is None else backbone
         streamline(self.backbone)
-        self.features = TokenFeatures(width)
-        self.encoder_norm = nn.LayerNorm(width, elementwise_affine=False)
-        self.pointer = PointerHead(width, len(config.symbols))
-        self.contrast = ContrastHead(width, config.contrast_size, config.anchor, config.contrast_temperature)
-        # Word embeddings are about 500 times larger in T5 than in BART; what we add to them must match.
-        self.register_buffer("embedding_scale", torch.ones(()))
+        if config.text_config.is_encoder_decoder:
+            self.features = TokenFeatures(width)
+            self.encoder_norm = nn.LayerNorm(width, elementwise_affine=False)
+            self.pointer = PointerHead(width, len(config.symbols))
+            self.contrast = ContrastHead(
+                width, config.contrast_size, config.anchor, config.contrast_temperature
+            )
+            # Word embeddings are about 500 times larger in T5 than in BART; what we add to them must match.
+            self.register_buffer("embedding_scale", torch.ones(()))
+        self.triple_heads = TripleHeads(width, len(config.triples["clues"])) if config.triples else None
         self.processor: TabQAProcessor | None = None
+        self.ontology: EmbeddedOntology | None = None
         self.post_init()
 
     @classmethod
     def from_backbone(
         cls, name: str, decoder_layers: int | None = None, revision: str | None = None, **settings: Any
     ) -> "TabQAModel":
-        """An untrained model on a pretrained T5 or BART, keeping the first `decoder_layers` (None: all).
+        """An untrained model on a pretrained backbone, keeping the first `decoder_layers` (None: all).
 
         `settings` are those of `TabQAConfig`.
         """
         backbone, revision = load_backbone(name, revision, decoder_layers)
         model = cls(TabQAConfig(backbone.config, name, revision, **settings), backbone)
-        embeddings = backbone.get_input_embeddings()
-        with torch.no_grad():
-            model.features.weight /= 4
-            model.embedding_scale.copy_(embeddings(torch.arange(min(embeddings.num_embeddings, 4096))).std())
+        if backbone.config.is_encoder_decoder:
+            embeddings = backbone.get_input_embeddings()
+            with torch.no_grad():
+                model.features.weight /= 4
+                model.embedding_scale.copy_(
+                    embeddings(torch.arange(min(embeddings.num_embeddings, 4096))).std()
+                )
         return model.eval()
 
     @classmethod
@@ -123,17 +147,31 @@ class TabQAModel(PreTrainedModel):
             model = super().from_pretrained(name, *args, **{"use_safetensors": True, **kwargs})
         if isinstance(model, cls) and stored_file(name, PROCESSOR_NAME, **hub):
             model.processor = TabQAProcessor.from_pretrained(name, **hub)
+        if isinstance(model, cls) and model.config.triples:
+            from hf_tabqa.modeling.embedded_ontology import EmbeddedOntology  # answering has no need of it
+
+            model.ontology = EmbeddedOntology.from_pretrained(name, **hub)
         return model
 
     def save_pretrained(self, folder: str | Path, *args: Any, **kwargs: Any) -> None:
-        """Write a self-contained folder: weights, configuration, tokenizer and retriever."""
+        """Write a self-contained folder: weights, configuration, tokenizer, and retriever or ontology."""
         super().save_pretrained(folder, *args, **kwargs)
-        if self.processor is not None and kwargs.get("is_main_process", True):
-            self.processor.save_pretrained(folder)
+        for part in (self.processor, self.ontology):
+            if part is not None and kwargs.get("is_main_process", True):
+                part.save_pretrained(folder)
         (Path(folder) / DIFFERENCE_NAME).unlink(missing_ok=True)  # or it would be loaded instead
 
     def get_input_embeddings(self) -> nn.Module:
         return self.backbone.get_input_embeddings()
+
+    @property
+    def text_encoder(self) -> PreTrainedModel:
+        return self.backbone.encoder if self.backbone.config.is_encoder_decoder else self.backbone
+
+    def ontology_parts(self) -> tuple["EmbeddedOntology", TripleHeads]:
+        if self.ontology is None or self.triple_heads is None:
+            raise TabQAError("the model holds no ontology; make one with 'hf-tabqa onto train'")
+        return self.ontology, self.triple_heads
 
     def encode(
         self,
@@ -165,7 +203,17 @@ class TabQAModel(PreTrainedModel):
         )
         return self.pointer.score(memory, choices, inputs, decoded.last_hidden_state)
 
-    def forward(
+    def forward(self, **batch: Tensor) -> TabQAOutput | TripleOutput:
+        """The logits and losses of a batch from `TabQACollator` or from `TripleCollator`."""
+        return self._classify(**batch) if "triples" in batch else self._write(**batch)
+
+    def _classify(
+        self, vectors: Tensor, triples: Tensor, views: Tensor, clues: Tensor, labels: Tensor
+    ) -> TripleOutput:
+        logits = self.ontology_parts()[1](vectors, triples, views, clues)
+        return TripleOutput(logits, *view_losses(logits, labels, views))
+
+    def _write(
         self,
         input_ids: Tensor,
         attention_mask: Tensor,
@@ -180,7 +228,7 @@ class TabQAModel(PreTrainedModel):
         granularities: Tensor,
         negatives: Tensor,
     ) -> TabQAOutput:
-        """Teacher forcing on a batch from `TabQACollator`.
+        """Teacher forcing.
 
         Args:
             choices: (batch, steps), the gold option at each step

@@ -68,11 +68,10 @@ class Graph:
 
     def members(self, subject: Node, predicate: str) -> list[Node]:
         """The items of the RDF lists that are `subject`'s objects."""
+        return [item for start in self.objects(subject, predicate) for item in self.items(start)]
 
-        def rest(link: Node) -> list[Node]:
-            return self.objects(link, f"{RDF}rest")
-
-        links = (link for head in self.objects(subject, predicate) for link in reachable(head, rest))
+    def items(self, start: Node) -> list[Node]:
+        links = reachable(start, lambda link: self.objects(link, f"{RDF}rest"))
         return [item for link in links for item in self.objects(link, f"{RDF}first")]
 
 

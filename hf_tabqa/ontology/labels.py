@@ -1,31 +1,41 @@
 """What an entity is called in words."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import unquote
 
 from hf_tabqa.ontology.graph import Graph, Literal
-from hf_tabqa.ontology.vocabulary import RDFS, local_name
+from hf_tabqa.ontology.vocabulary import OBO, OBO_IN_OWL, RDFS, SKOS, local_name
 
-_LABELS = (f"{RDFS}label", "http://www.w3.org/2004/02/skos/core#prefLabel")
+LABELS = (f"{RDFS}label", f"{SKOS}prefLabel")
+SYNONYMS = (
+    *LABELS,
+    f"{SKOS}altLabel",
+    f"{OBO}IAO_0000118",
+    *(f"{OBO_IN_OWL}has{scope}Synonym" for scope in ("", "Exact", "Narrow", "Broad", "Related")),
+)
+DEFINITIONS = (f"{OBO}IAO_0000115", f"{SKOS}definition")
+COMMENTS = (f"{RDFS}comment",)
+
 _WORD_BREAK = re.compile(r"[_\-\s]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 def labels_of(graph: Graph, names: Iterable[str]) -> dict[str, str]:
     """An English label, else one without a language, else the words of the IRI's tail."""
-    return {name: _label(graph, name) or words_of(name) for name in sorted(names)}
+    labels = annotations(graph, LABELS)
+    return {name: labels[name][0] if name in labels else words_of(name) for name in sorted(names)}
 
 
-def _label(graph: Graph, name: str) -> str | None:
-    stated = [
-        node for predicate in _LABELS for node in graph.objects(name, predicate) if isinstance(node, Literal)
-    ]
-    usable = [
-        label
-        for label in stated
-        if label.language.lower().partition("-")[0] in ("en", "") and label.text.strip()
-    ]
-    return min(((not label.language, label.text) for label in usable), default=(True, None))[1]
+def annotations(graph: Graph, predicates: Iterable[str]) -> dict[str, list[str]]:
+    """Each subject's English texts, then those without a language."""
+    found: dict[str, set[tuple[bool, int, str]]] = defaultdict(set)
+    for place, predicate in enumerate(predicates):
+        for name, node in graph.pairs(predicate):
+            is_usable = isinstance(node, Literal) and node.language.lower().partition("-")[0] in ("en", "")
+            if isinstance(node, Literal) and is_usable and node.text.strip():
+                found[name].add((not node.language, place, node.text))
+    return {name: [text for *_, text in sorted(texts)] for name, texts in found.items()}
 
 
 def words_of(iri: str) -> str:
@@ -33,4 +43,8 @@ def words_of(iri: str) -> str:
     >>> words_of("http://example.org/zoo#hasDNASample_kit")
     'has dna sample kit'
     """
-    return _WORD_BREAK.sub(" ", unquote(local_name(iri))).strip().lower()
+    return split_words(unquote(local_name(iri)))
+
+
+def split_words(name: str) -> str:
+    return _WORD_BREAK.sub(" ", name).strip().lower()

@@ -83,16 +83,22 @@ class Projection:
 def project(path: str | Path, *, imports: bool = True) -> Projection:
     """Read an ontology in any syntax, with its local imports, and project it."""
     graph = load_graph(Path(path), imports=imports)
+    triples, left_out = project_graph(graph, str(path))
+    names = {name for view, *triple in triples for name in triple[: 2 if view == View.DATA else 3]}
+    return Projection(triples, labels_of(graph, names), deprecated_in(graph), left_out)
+
+
+def project_graph(graph: Graph, source: str) -> tuple[list[Triple], dict[str, int]]:
     projector = _Projector(graph)
     if not (triples := sorted(projector.run())):
-        raise TabQAError(f"{path}: nothing in it gives a triple; is it an OWL, RDFS or OBO ontology?")
-    names = {name for view, *triple in triples for name in triple[: 2 if view == View.DATA else 3]}
+        raise TabQAError(f"{source}: nothing in it gives a triple; is it an OWL, RDFS or OBO ontology?")
+    return triples, dict(projector.left_out.most_common())
+
+
+def deprecated_in(graph: Graph) -> frozenset[str]:
     flags = graph.pairs(f"{OWL}deprecated")
     deprecated = {name for name, flag in flags if isinstance(flag, Literal) and flag.text in ("true", "1")}
-    deprecated |= graph.instances(f"{OWL}DeprecatedClass", f"{OWL}DeprecatedProperty")
-    return Projection(
-        triples, labels_of(graph, names), frozenset(deprecated), dict(projector.left_out.most_common())
-    )
+    return frozenset(deprecated | graph.instances(f"{OWL}DeprecatedClass", f"{OWL}DeprecatedProperty"))
 
 
 class _Projector:

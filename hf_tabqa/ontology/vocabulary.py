@@ -8,14 +8,12 @@ PREFIXES = {
 }
 RDF, RDFS, OWL, XSD = PREFIXES.values()
 SWRL = "http://www.w3.org/2003/11/swrl"
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+OBO, OBO_IN_OWL = "http://purl.obolibrary.org/obo/", "http://www.geneontology.org/formats/oboInOwl#"
 
 TYPE, SUBCLASS, SAME_AS = f"{RDF}type", f"{RDFS}subClassOf", f"{OWL}sameAs"
 
-ANNOTATION_NAMESPACES = (
-    "http://purl.org/dc/",
-    "http://www.w3.org/2004/02/skos/core#",
-    "http://www.geneontology.org/formats/oboInOwl#",
-)
+ANNOTATION_NAMESPACES = ("http://purl.org/dc/", SKOS, OBO_IN_OWL)
 """Their properties are annotations, unless the ontology declares otherwise."""
 
 

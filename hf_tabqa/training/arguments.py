@@ -14,7 +14,22 @@ def setting(default: Any, description: str) -> Any:
 
 
 @dataclass
-class TabQATrainingArguments(TrainingArguments):
+class CommonArguments(TrainingArguments):
+    bf16_if_fast: bool = setting(True, "Train in bfloat16 where the hardware has instructions for it.")
+
+    def __post_init__(self) -> None:
+        if self.label_smoothing_factor:
+            raise TabQAError("label smoothing is not supported")
+        self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
+        if self.bf16_if_fast and not self.fp16:
+            self.bf16: bool = self.bf16 or _has_fast_bf16(self.use_cpu)
+        self.remove_unused_columns = False
+        self.label_names = ["labels"]
+        super().__post_init__()
+
+
+@dataclass
+class TabQATrainingArguments(CommonArguments):
     """L = λ·L_gen + (1 − λ)·(w_s·L_sentence + w_r·L_row + w_c·L_column + w_v·L_value)."""
 
     generation_weight: float = setting(0.8, "λ. At 1, contrast is off.")
@@ -32,7 +47,6 @@ class TabQATrainingArguments(TrainingArguments):
     refit_retriever: bool = setting(False, "Fit a new retriever even if the processor has one.")
     retriever_epochs: int = setting(5, "Passes over the examples when fitting the retriever.")
     retriever_folds: int = setting(4, "Cross-fitting folds that score the training examples.")
-    bf16_if_fast: bool = setting(True, "Train in bfloat16 where the hardware has instructions for it.")
     learning_rate: float = setting(5e-4, "The peak learning rate.")
 
     def __post_init__(self) -> None:
@@ -42,13 +56,6 @@ class TabQATrainingArguments(TrainingArguments):
             raise TabQAError(
                 "max_positives, max_negatives, retriever_epochs and retriever_folds must be at least 1"
             )
-        if self.label_smoothing_factor:
-            raise TabQAError("label smoothing is not supported")
-        self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
-        if self.bf16_if_fast and not self.fp16:
-            self.bf16: bool = self.bf16 or _has_fast_bf16(self.use_cpu)
-        self.remove_unused_columns = False
-        self.label_names = ["labels"]
         super().__post_init__()
 
 

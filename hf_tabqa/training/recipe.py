@@ -1,26 +1,23 @@
 """A training run described by one YAML file."""
 
-import json
 import logging
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, NoReturn
 
-import yaml
 from peft import PeftModel
-from transformers import HfArgumentParser, set_seed
+from transformers import set_seed
 
 from hf_tabqa.data.example import Example
 from hf_tabqa.data.finqa import load_records, to_example
 from hf_tabqa.data.synthetic import synthesize
-from hf_tabqa.errors import TabQAError
-from hf_tabqa.files import read_text, staged
+from hf_tabqa.files import staged
 from hf_tabqa.modeling.difference import save_difference
 from hf_tabqa.modeling.model import TabQAModel
 from hf_tabqa.modeling.processor import TabQAProcessor
 from hf_tabqa.training.arguments import TabQATrainingArguments, setting
 from hf_tabqa.training.resuming import checkpoint_to_resume
+from hf_tabqa.training.settings import read_settings
 from hf_tabqa.training.trainer import TabQATrainer
 
 logger = logging.getLogger(__name__)
@@ -44,36 +41,9 @@ class Recipe:
     save_difference: bool = setting(False, "Also write the model as an int8 difference from its backbone.")
 
 
-class _Parser(HfArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise TabQAError(message)
-
-
 def read_recipe(path: Path, overrides: Sequence[str] = ()) -> tuple[Recipe, TabQATrainingArguments]:
     """`overrides` are command-line options, such as `["--learning_rate", "1e-4"]`."""
-    try:
-        settings = yaml.safe_load(read_text(path))
-    except yaml.YAMLError as error:
-        raise TabQAError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
-    if not isinstance(settings, dict):
-        raise TabQAError(f"{path}: expected lines of the form 'name: value'")
-    known = {field.name for kind in (Recipe, TabQATrainingArguments) for field in fields(kind)}
-    if unknown := [str(name) for name in settings if name not in known]:
-        raise TabQAError(f"{path}: unknown setting '{unknown[0]}'")
-    options = [text for name, value in settings.items() if value is not None for text in _option(name, value)]
-    parser = _Parser((Recipe, TabQATrainingArguments), prog="hf-tabqa train", allow_abbrev=False)
-    try:
-        return parser.parse_args_into_dataclasses([*options, *overrides], look_for_args_file=False)
-    except ValueError as error:
-        raise TabQAError(f"{path}: {' '.join(str(error).split())}") from None
-
-
-def _option(name: str, value: Any) -> list[str]:
-    """As text, so that both sources are checked alike. YAML reads `1e-4` as a string and `no` as false."""
-    if name.endswith("_strategy") and value is False:
-        value = "no"
-    values = value if isinstance(value, list) else [value]
-    return [f"--{name}", *(json.dumps(part) if isinstance(part, dict) else str(part) for part in values)]
+    return read_settings((Recipe, TabQATrainingArguments), path, overrides, "train")
 
 
 def train(recipe: Recipe, args: TabQATrainingArguments) -> dict[str, float]:

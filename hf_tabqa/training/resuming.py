@@ -24,7 +24,7 @@ def checkpoint_to_resume(
     output.mkdir(parents=True, exist_ok=True)
     own = [*TabQATrainingArguments.__annotations__, "seed", "weight_decay"]
     run = {**recipe, **{name: getattr(args, name) for name in own}, "data": _digest(examples)}
-    del run["save_difference"], run["bf16_if_fast"]
+    del run["save_difference"]
     checkpoint = get_last_checkpoint(output)
     if checkpoint and (output / RUN_NAME).exists():
         before = read_json(output / RUN_NAME)

@@ -1,16 +1,13 @@
 """Trains a `TabQAModel` with the generation loss and multi-granularity cell contrast."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Sequence
-from statistics import fmean
 from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model
 from torch import Tensor, nn
 from tqdm import tqdm
-from transformers import Trainer
 
 from hf_tabqa.data.example import Example
 from hf_tabqa.errors import TabQAError
@@ -19,6 +16,7 @@ from hf_tabqa.modeling.processor import TabQAProcessor
 from hf_tabqa.modeling.search import solve
 from hf_tabqa.training.arguments import TabQATrainingArguments
 from hf_tabqa.training.collator import TabQACollator
+from hf_tabqa.training.components import ComponentTrainer
 from hf_tabqa.training.lessons import Lesson, make_lesson
 from hf_tabqa.training.rankings import rank
 from hf_tabqa.training.sampler import Draws, SeededLengthSampler
@@ -28,7 +26,7 @@ logger = logging.getLogger(__name__)
 _CONTRASTS = ("sentence", "row", "column", "value")
 
 
-class TabQATrainer(Trainer):
+class TabQATrainer(ComponentTrainer):
     """A `Trainer` whose datasets are sequences of `Example`s.
 
     Args:
@@ -46,12 +44,13 @@ class TabQATrainer(Trainer):
         lora_rank: int | None = None,
         **kwargs: Any,
     ) -> None:
+        if not model.backbone.config.is_encoder_decoder:
+            raise TabQAError(f"{model.config.backbone} has no decoder; the backbone must be T5 or BART")
         if (processor := processing_class or model.processor) is None:
             raise TabQAError("the model has no processor; pass one as processing_class")
         model.processor = processor
         model.get_input_embeddings().requires_grad_(args.train_embeddings)
         lessons = None if train_dataset is None else _lessons(train_dataset, model, processor, args)
-        self._components: dict[str, list[float]] = defaultdict(list)
         super().__init__(
             model=_with_lora(model, lora_rank, args.seed) if lora_rank else model,
             args=args,
@@ -63,7 +62,6 @@ class TabQATrainer(Trainer):
             processing_class=processor,
             **kwargs,
         )
-        self.model_accepts_loss_kwargs = False
 
     def compute_loss(
         self, model: nn.Module, inputs: dict[str, Tensor], return_outputs: bool = False, **_: Any
@@ -73,16 +71,9 @@ class TabQATrainer(Trainer):
         loss = torch.zeros((), device=outputs["logits"].device)
         for name, weight in {"generation": share, **weights}.items():
             component = outputs[f"{name}_loss"].mean()
-            self._components[f"{name}_loss"].append(component.item())
+            self.record(f"{name}_loss", component)
             loss = loss + weight * component
         return (loss, outputs) if return_outputs else loss
-
-    def log(self, logs: dict[str, float], *args: Any, **kwargs: Any) -> None:
-        """Adds each component's unweighted mean since the last entry."""
-        if "loss" in logs:
-            logs |= {name: fmean(values) for name, values in self._components.items()}
-            self._components.clear()
-        super().log(logs, *args, **kwargs)
 
     def evaluate(
         self,
@@ -100,10 +91,7 @@ class TabQATrainer(Trainer):
         ):
             solutions = solve(self.model, self.processing_class(example.question, example.document))
             right += bool(solutions) and example.is_answered_by(solutions[0].result)
-        metrics = {f"{metric_key_prefix}_execution_accuracy": 100 * right / len(examples)}
-        self.log(dict(metrics))
-        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)  # type: ignore[has-type]
-        return metrics
+        return self.report({f"{metric_key_prefix}_execution_accuracy": 100 * right / len(examples)})
 
     def _get_train_sampler(self, train_dataset: Draws | None = None) -> SeededLengthSampler:
         lengths = [len(lesson.encoded.input_ids) for lesson in (train_dataset or self.train_dataset).lessons]

@@ -1,0 +1,1 @@
+"""For an entity and a relation, the likeliest tails and the clues that speak for each."""
