@@ -208,10 +208,10 @@ class TabQAModel(PreTrainedModel):
         return self._classify(**batch) if "triples" in batch else self._write(**batch)
 
     def _classify(
-        self, vectors: Tensor, triples: Tensor, views: Tensor, clues: Tensor, labels: Tensor
+        self, vectors: Tensor, triples: Tensor, views: Tensor, clues: Tensor, labels: Tensor, counts: Tensor
     ) -> TripleOutput:
         logits = self.ontology_parts()[1](vectors, triples, views, clues)
-        return TripleOutput(logits, *view_losses(logits, labels, views))
+        return TripleOutput(logits, *view_losses(logits, labels, counts, views))
 
     def _write(
         self,

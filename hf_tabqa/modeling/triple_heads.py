@@ -6,11 +6,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits, embedding
 
 from hf_tabqa.ontology.ontology import VIEWS
 
-PADDING, FALSE, TRUE, HARD = -1, 0, 1, 2
-"""Labels. `FALSE` comes from the view's own sampling, and `HARD` is a false tail from the shortlist."""
+UNLABELLED, FALSE, TRUE = -1, 0, 1
 
 HIDDEN = 200
-_READING, _PRIOR_WEIGHT, _VECTOR_GAIN = 128, 0.5, 0.3
+_READING, _PRIOR_WEIGHT, _VECTOR_GAIN = 128, 0.5, 0.2
 
 
 class TripleHead(nn.Module):
@@ -70,20 +69,19 @@ class TripleHeads(nn.Module):
         return logits
 
 
-def view_losses(logits: Tensor, labels: Tensor, views: Tensor) -> tuple[Tensor, Tensor]:
+def view_losses(logits: Tensor, labels: Tensor, counts: Tensor, views: Tensor) -> tuple[Tensor, Tensor]:
     """The classification loss and the ranking loss, each (views,), as means over a view's rows.
 
-    Each row starts with its true triple, t. With sampled negatives N and hard ones H:
+    Each row starts with its true triple, t. N are its triples labelled `FALSE`. A triple u stands for
+    `counts` c_u of the shortlist, and a row whose c_t is 0 is not ranked.
 
         classification = −log σ(s_t) − mean_{n ∈ N} log(1 − σ(s_n))
-        ranking = −log(exp s_t / Σ_{u ∈ {t} ∪ N ∪ H} exp s_u), or 0 if H is empty
+        ranking = −log(exp s_t / Σ_u c_u exp s_u)
     """
-    sampled = labels == FALSE
-    weights = (labels == TRUE) + sampled / sampled.sum(dim=1, keepdim=True).clamp(min=1)
-    errors = binary_cross_entropy_with_logits(logits, (labels == TRUE).float(), weights, reduction="none")
-    ranking = -logits.masked_fill(labels == PADDING, -torch.inf).log_softmax(dim=1)[:, 0]
+    is_true, is_false = labels == TRUE, labels == FALSE
+    weights = is_true + is_false / is_false.sum(dim=1, keepdim=True).clamp(min=1)
+    errors = binary_cross_entropy_with_logits(logits, is_true.float(), weights, reduction="none").sum(dim=1)
+    ranking = -(logits + counts.masked_fill(is_true, 1).log()).log_softmax(dim=1)[:, 0]
     members = nn.functional.one_hot(views, len(VIEWS)).float()
     shares = members / members.sum(dim=0).clamp(min=1)
-    return (errors.sum(dim=1, keepdim=True) * shares).sum(0), (
-        (ranking * (labels == HARD).any(dim=1))[:, None] * shares
-    ).sum(0)
+    return (errors[:, None] * shares).sum(dim=0), ((ranking * counts[:, 0])[:, None] * shares).sum(dim=0)

@@ -1,6 +1,8 @@
 """Trains the five triple heads of a `TabQAModel` on an ontology."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,7 @@ from hf_tabqa.ontology.triples import Triple, View
 from hf_tabqa.training.components import ComponentTrainer
 from hf_tabqa.training.triples import calibration
 from hf_tabqa.training.triples.arguments import TripleTrainingArguments
+from hf_tabqa.training.triples.candidates import CandidateMaker
 from hf_tabqa.training.triples.denoising import post_train
 from hf_tabqa.training.triples.rows import Fold, Rows, TripleCollator, make_rows
 from hf_tabqa.training.triples.slaw import slaw_weights
@@ -64,15 +67,14 @@ class TripleTrainer(ComponentTrainer):
         )
         scored = self._post_train(model, tokenizer, args) if args.post_training_steps else self.visible
         embedded = _embedded(model, tokenizer, ontology, args)
-        rows = make_rows(
-            embedded,
-            self._folds(scored, args),
-            ontology.triples[self.visible],
-            args,
-            negatives=args.negatives,
-            hard=args.hard_negatives,
-        )
+        known = KnownTriples(ontology.triples[self.visible], len(ontology.entities))
+        maker = CandidateMaker(known, args, args.negatives, args.hard_negatives)
+        rows = make_rows(embedded, self._folds(scored, args), maker)
         _attach(model, embedded, rows, args)
+        batch = args.train_batch_size * args.gradient_accumulation_steps * args.world_size
+        if args.max_steps < 0 and args.num_train_epochs * ceil(len(rows) / batch) < args.min_steps:
+            args = copy(args)
+            args.max_steps = args.min_steps
         super().__init__(
             model, args, TripleCollator(args.vector_dropout), rows, self.valid, tokenizer, **kwargs
         )
@@ -146,7 +148,8 @@ class TripleTrainer(ComponentTrainer):
             triples[sample(triples, self.args.most_triples(5), self.args.seed)],
             self.visible & unrelated(ontology, triples),
         )
-        rows = make_rows(model.ontology, [fold], known, self.args, hard=0, negatives=1)
+        maker = CandidateMaker(KnownTriples(known, len(ontology.entities)), self.args, negatives=1, hard=0)
+        rows = make_rows(model.ontology, [fold], maker)
         loader = torch.utils.data.DataLoader(rows, self.args.eval_batch_size, collate_fn=TripleCollator())
         logits = torch.cat([model(**self._prepare_inputs(batch))["logits"] for batch in loader]).cpu().numpy()
         metrics = {}
