@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from hf_tabqa.errors import TabQAError
+from hf_tabqa.memory import collection_paused
 
 
 def check_output(output: Path, inputs: list[Path]) -> None:
@@ -18,9 +19,6 @@ def check_output(output: Path, inputs: list[Path]) -> None:
 @contextmanager
 def lasting_objects() -> Iterator[None]:
     """Modules and documents are millions of lasting objects. Searching them for garbage takes seconds."""
-    gc.disable()
-    try:
+    with collection_paused():
         yield
-    finally:
         gc.freeze()
-        gc.enable()

@@ -1,11 +1,14 @@
 """The logic that triples do not keep: definitions, property hierarchies, domains and disjointness."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
 
 from hf_tabqa.ontology.expressions import AND, OR, parts
 from hf_tabqa.ontology.graph import Graph, Literal, Node, is_named
-from hf_tabqa.ontology.vocabulary import OWL, RDFS, SUBCLASS, TYPE
+from hf_tabqa.ontology.vocabulary import OWL, RDFS, SUBCLASS
 
 THING = -1
 _THING = f"{OWL}Thing"
@@ -56,22 +59,17 @@ def _both_ways(graph: Graph, name: str) -> list[tuple[Node, Node]]:
 
 class _Reader:
     def __init__(self, graph: Graph, ids: Mapping[str, int]) -> None:
-        self.graph, self.ids, self.axioms = graph, ids, Axioms()
-        self.unnamed: dict[Node, int] = {_THING: THING}
+        self.graph, self.axioms = graph, Axioms()
+        self.numbers: dict[Any, int] = defaultdict(count(THING - 1, -1).__next__, {**ids, _THING: THING})
 
     def add(self, rows: list[list[int]], *nodes: Node) -> None:
-        rows.append([self.number(node) for node in nodes])
-
-    def number(self, node: Node) -> int:
-        if isinstance(node, str) and node in self.ids:
-            return self.ids[node]
-        return self.unnamed.setdefault(node, -1 - len(self.unnamed))
+        rows.append([*map(self.numbers.__getitem__, nodes)])
 
     def inclusions(self) -> None:
         graph = self.graph
-        types = [(individual, kind) for individual, kind in graph.pairs(TYPE) if is_named(individual)]
+        types = [(name, kind) for kind, names in graph.typed.items() if not is_named(kind) for name in names]
         for child, parent in (*graph.pairs(SUBCLASS), *types, *_both_ways(graph, "equivalentClass")):
-            if not (is_named(child) and is_named(parent)):
+            if not (is_named(parent) and is_named(child)):
                 self.include(child, parent)
 
     def include(self, child: Node, parent: Node) -> None:
@@ -94,8 +92,8 @@ class _Reader:
     def restrictions(self) -> None:
         for node, relation in self.graph.pairs(f"{OWL}onProperty"):
             some = self.values(node, "someValuesFrom", "hasValue")
-            lower = self.counts(node, "minQualifiedCardinality", "minCardinality")
-            counts = lower + self.counts(node, "qualifiedCardinality", "cardinality")
+            lower = [] if some else self.counts(node, "minQualifiedCardinality", "minCardinality")
+            counts = [] if some else lower + self.counts(node, "qualifiedCardinality", "cardinality")
             for filler in some or self.values(node, "onClass") or [_THING]:
                 if some or any(counts):
                     self.add(self.axioms.existentials, node, relation, filler)
@@ -134,8 +132,7 @@ class _Reader:
         graph = self.graph
         for pair in graph.pairs(f"{OWL}disjointWith"):
             self.add(self.axioms.disjoint, *pair)
-        for node, kind in graph.pairs(TYPE):
-            if kind == f"{OWL}AllDisjointClasses":
-                self.add(self.axioms.disjoint, *graph.members(node, f"{OWL}members"))
+        for node in graph.typed.get(f"{OWL}AllDisjointClasses", ()):
+            self.add(self.axioms.disjoint, *graph.members(node, f"{OWL}members"))
         for _, start in graph.pairs(f"{OWL}disjointUnionOf"):
             self.add(self.axioms.disjoint, *graph.items(start))

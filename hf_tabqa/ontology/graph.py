@@ -1,14 +1,15 @@
 """An ontology's RDF statements, with those of its imports, indexed for projection."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 from xml.etree import ElementTree
 
 import pyoxigraph
+from pyoxigraph import NamedNode, Quad
 
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.files import read_text
@@ -17,6 +18,8 @@ from hf_tabqa.ontology.vocabulary import OWL, RDF, TYPE, local_name
 from hf_tabqa.ontology.xml_entities import expand_entities
 
 CATALOG_NAME = "catalog-v001.xml"
+
+_FIRST, _REST = f"{RDF}first", f"{RDF}rest"
 
 T = TypeVar("T")
 
@@ -32,59 +35,69 @@ Node: TypeAlias = str | Literal
 
 
 def is_named(node: Node) -> bool:
-    return isinstance(node, str) and not node.startswith("_:")
+    return type(node) is str and node[:2] != "_:"
 
 
 def reachable(start: T, step: Callable[[T], Iterable[T]]) -> list[T]:
     """`start` and all that `step` leads to, once each."""
     found, seen = [start], {start}
     for node in found:
-        fresh = [other for other in dict.fromkeys(step(node)) if other not in seen]
-        seen.update(fresh)
-        found += fresh
+        for other in step(node):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
     return found
 
 
 class Graph:
     def __init__(self) -> None:
-        self.statements: dict[str, dict[str, list[Node]]] = defaultdict(lambda: defaultdict(list))
+        self.statements: dict[str, dict[Any, list[Node]]] = defaultdict(dict)
         """By predicate, then by subject."""
+        self.typed: dict[Node, list[str]] = {}
+        """The subjects of each type."""
+        self._lists: dict[Node, list[Node]] = {}
 
-    def add(self, quads: Iterable[pyoxigraph.Quad]) -> None:
-        for quad in quads:
-            self.statements[quad.predicate.value][_name(quad.subject)].append(_node(quad.object))
+    def add(self, quads: Iterable[Quad]) -> None:
+        statements = self.statements
+        for quad in quads:  # the hottest loop of reading, so the usual case makes no call
+            first, last = quad.subject, quad.object
+            subject = first.value if type(first) is NamedNode else _node(first)
+            node = last.value if type(last) is NamedNode else _node(last)
+            statements[quad.predicate.value].setdefault(subject, []).append(node)
+        self.typed, self._lists = defaultdict(list), {}
+        for subject, kind in self.pairs(TYPE):
+            self.typed[kind].append(subject)
 
-    def objects(self, subject: Node, predicate: str) -> list[Node]:
-        found = self.statements.get(predicate, {})
-        return found.get(subject, []) if isinstance(subject, str) else []
+    def objects(self, subject: Node, predicate: str) -> Sequence[Node]:
+        return self.statements[predicate].get(subject, ())
 
-    def pairs(self, predicate: str) -> Iterator[tuple[str, Node]]:
+    def pairs(self, predicate: str) -> list[tuple[str, Node]]:
         """Each distinct subject and object."""
-        for subject, objects in self.statements.get(predicate, {}).items():
-            yield from ((subject, node) for node in dict.fromkeys(objects))
+        return [
+            (subject, node)
+            for subject, objects in self.statements[predicate].items()
+            for node in (objects if len(objects) == 1 else dict.fromkeys(objects))
+        ]
 
-    def instances(self, *kinds: str) -> set[str]:
-        return {subject for subject, kind in self.pairs(TYPE) if kind in kinds}
+    def instances(self, *kinds: Node) -> set[str]:
+        return {subject for kind in kinds for subject in self.typed.get(kind, ())}
 
     def members(self, subject: Node, predicate: str) -> list[Node]:
         """The items of the RDF lists that are `subject`'s objects."""
-        return [item for start in self.objects(subject, predicate) for item in self.items(start)]
+        starts = self.statements[predicate].get(subject)
+        return [item for start in starts for item in self.items(start)] if starts else []
 
     def items(self, start: Node) -> list[Node]:
-        links = reachable(start, lambda link: self.objects(link, f"{RDF}rest"))
-        return [item for link in links for item in self.objects(link, f"{RDF}first")]
-
-
-def _name(term: object) -> str:
-    if isinstance(term, pyoxigraph.NamedNode):
-        return term.value
-    return str(term) if isinstance(term, pyoxigraph.BlankNode) else f"_:{term}"
+        if start not in self._lists:
+            links = reachable(start, lambda link: self.objects(link, _REST))
+            self._lists[start] = [item for link in links for item in self.objects(link, _FIRST)]
+        return self._lists[start]
 
 
 def _node(term: object) -> Node:
-    if isinstance(term, pyoxigraph.Literal):
-        return Literal(term.value, term.datatype.value, term.language or "")
-    return _name(term)
+    if type(term) is pyoxigraph.Literal:
+        return Literal._make((term.value, term.datatype.value, term.language or ""))
+    return str(term) if type(term) is pyoxigraph.BlankNode else f"_:{term}"
 
 
 def load_graph(path: Path, *, imports: bool = True) -> Graph:

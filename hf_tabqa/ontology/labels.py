@@ -1,7 +1,6 @@
 """What an entity is called in words."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import unquote
 
@@ -10,7 +9,6 @@ from hf_tabqa.ontology.vocabulary import OBO, OBO_IN_OWL, RDFS, SKOS, local_name
 
 LABELS = (f"{RDFS}label", f"{SKOS}prefLabel")
 SYNONYMS = (
-    *LABELS,
     f"{SKOS}altLabel",
     f"{OBO}IAO_0000118",
     *(f"{OBO_IN_OWL}has{scope}Synonym" for scope in ("", "Exact", "Narrow", "Broad", "Related")),
@@ -29,13 +27,16 @@ def labels_of(graph: Graph, names: Iterable[str]) -> dict[str, str]:
 
 def annotations(graph: Graph, predicates: Iterable[str]) -> dict[str, list[str]]:
     """Each subject's English texts, then those without a language."""
-    found: dict[str, set[tuple[bool, int, str]]] = defaultdict(set)
-    for place, predicate in enumerate(predicates):
-        for name, node in graph.pairs(predicate):
-            is_usable = isinstance(node, Literal) and node.language.lower().partition("-")[0] in ("en", "")
-            if isinstance(node, Literal) and is_usable and node.text.strip():
-                found[name].add((not node.language, place, node.text))
-    return {name: [text for *_, text in sorted(texts)] for name, texts in found.items()}
+    usable = [
+        (not node.language, place, node.text, name)
+        for place, predicate in enumerate(predicates)
+        for name, node in graph.pairs(predicate)
+        if type(node) is Literal and node.language[:3].lower() in ("en", "en-", "") and node.text.strip()
+    ]
+    found: dict[str, list[str]] = {}
+    for _, _, text, name in sorted(usable):
+        found.setdefault(name, []).append(text)
+    return found
 
 
 def words_of(iri: str) -> str:

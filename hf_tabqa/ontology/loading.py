@@ -1,9 +1,12 @@
 """From a file to an `Ontology`."""
 
 from collections import defaultdict
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 from hf_tabqa.errors import TabQAError
+from hf_tabqa.memory import collection_paused
 from hf_tabqa.ontology.axioms import read_axioms
 from hf_tabqa.ontology.entities import Entity, Kind
 from hf_tabqa.ontology.expressions import entities as named
@@ -24,14 +27,16 @@ _DECLARATIONS = {
     f"{OWL}DatatypeProperty": Kind.PROPERTY,
     f"{RDFS}Datatype": Kind.DATATYPE,
 }
-_ENDS = {
-    View.SUBCLASS: (Kind.CLASS, Kind.CLASS),
-    View.TYPE: (Kind.INDIVIDUAL, Kind.CLASS),
-    View.OBJECT: (Kind.INDIVIDUAL, Kind.INDIVIDUAL),
-    View.DATA: (Kind.INDIVIDUAL, None),
+_ROLES = {
+    View.SUBCLASS: (Kind.CLASS, Kind.PROPERTY, Kind.CLASS),
+    View.TYPE: (Kind.INDIVIDUAL, Kind.PROPERTY, Kind.CLASS),
+    View.CLASS_PROPERTY: (None, Kind.PROPERTY, None),  # classes, unless they are known to be something else
+    View.OBJECT: (Kind.INDIVIDUAL, Kind.PROPERTY, Kind.INDIVIDUAL),
+    View.DATA: (Kind.INDIVIDUAL, Kind.PROPERTY, Kind.LITERAL),
 }
 
 
+@collection_paused()
 def load_ontology(path: str | Path, *, imports: bool = True) -> Ontology:
     """Entities that are declared and never used are kept, since they can be suggested and completed."""
     graph = load_graph(Path(path), imports=imports)
@@ -49,19 +54,17 @@ def load_ontology(path: str | Path, *, imports: bool = True) -> Ontology:
 
 def _kinds(graph: Graph, triples: list[Triple]) -> dict[str, Kind]:
     members: dict[Kind | None, set[str]] = defaultdict(set)
-    for name, declared in graph.pairs(TYPE):
-        members[_DECLARATIONS.get(str(declared))].update(named([name]))
-    for view, (head, tail) in _ENDS.items():
-        members[head].update(triple.head for triple in triples if triple.view is view)
-        members[tail].update(triple.tail for triple in triples if triple.view is view)
-    members[Kind.PROPERTY] |= {SUBCLASS, TYPE, *(triple.relation for triple in triples)}
+    for declared, kind in _DECLARATIONS.items():
+        members[kind].update(named(graph.instances(declared)))
+    members[Kind.PROPERTY] |= {SUBCLASS, TYPE}
+    for view, group in groupby(triples, attrgetter("view")):
+        _, heads, relations, tails = zip(*group, strict=True)
+        for role, names in zip(_ROLES[view], (heads, relations, tails), strict=True):
+            members[role].update(names)
     kinds: dict[str, Kind] = {}
-    for kind in Kind:
+    for kind in ~Kind.LITERAL:
         kinds |= {name: kinds[name] | kind if name in kinds else kind for name in members[kind]}
-    for view, first, _, last in triples:
-        for name in (first, last) if view is View.CLASS_PROPERTY else ():
-            kinds.setdefault(name, Kind.DATATYPE if is_built_in(name) else Kind.CLASS)
-    return kinds
+    return {name: Kind.DATATYPE if is_built_in(name) else Kind.CLASS for name in members[None]} | kinds
 
 
 def _described(graph: Graph, kinds: dict[str, Kind]) -> list[Entity]:
@@ -70,8 +73,9 @@ def _described(graph: Graph, kinds: dict[str, Kind]) -> list[Entity]:
     deprecated = deprecated_in(graph)
 
     def describe(iri: str) -> Entity:
-        label = labels.get(iri, [""])[0]
-        others = tuple(text for text in synonyms.get(iri, ()) if text != label)
-        return Entity(iri, kinds[iri], label, others, " ".join(definitions.get(iri, ())), iri in deprecated)
+        label, *others = dict.fromkeys(labels.get(iri, [""]) + synonyms.get(iri, []))
+        return Entity(
+            iri, kinds[iri], label, tuple(others), " ".join(definitions.get(iri, ())), iri in deprecated
+        )
 
     return [describe(iri) for iri in sorted(kinds)]

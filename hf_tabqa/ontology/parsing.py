@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 
+import numpy as np
 from pyoxigraph import Quad, RdfFormat, parse
 
 from hf_tabqa.errors import TabQAError
@@ -19,7 +20,7 @@ MAX_NESTING = 200  # deeper, some parsers overflow their stack, and others take 
 MAX_RDF_XML_NESTING = 5000  # some tools write each item of a list inside the one before
 
 _BRACKETS = re.compile(rf"{OPAQUE}|([({{])|([)}}])", re.DOTALL)
-_TAGS = re.compile(r"<!--.*?-->|<[^<>]*/>|(<)(?=\w)|(</)", re.DOTALL)
+_NO_TAGS = re.compile(rb"<!(?:--.*?-->|\[CDATA\[.*?\]\]>)", re.DOTALL)
 _COMMENTS = r"(?:\s|[#!][^\n]*\n)*+"
 _XML = re.compile(r"\s*<(?:[?!]|[\w:.-]+\s+[\w:]+\s*=)")
 _OPENINGS: dict[str, RdfFormat | OwlSyntax] = {
@@ -38,7 +39,7 @@ def parse_file(path: Path) -> Iterator[Quad]:
     known = (syntax for opening, syntax in _OPENINGS.items() if re.match(opening, text, re.DOTALL))
     syntax = next(known, RdfFormat.RDF_XML if is_xml else RdfFormat.TURTLE)
     limit = MAX_RDF_XML_NESTING if syntax == RdfFormat.RDF_XML else MAX_NESTING
-    if syntax not in ("obo", RdfFormat.TURTLE) and _depth(text, _TAGS if is_xml else _BRACKETS) > limit:
+    if syntax not in ("obo", RdfFormat.TURTLE) and (_tag_depth if is_xml else _depth)(text) > limit:
         raise TabQAError(f"{source}: expressions are nested deeper than the limit of {limit:,}")
     converted, base = isinstance(syntax, str), path.absolute().as_uri()
     if isinstance(syntax, str):
@@ -51,8 +52,17 @@ def parse_file(path: Path) -> Iterator[Quad]:
         raise TabQAError(f"{source}{line}: {' '.join(error.msg.split())}") from None
 
 
-def _depth(text: str, marks: re.Pattern[str]) -> int:
-    return max(accumulate(bool(opens) - bool(closes) for opens, closes in marks.findall(text)), default=0)
+def _depth(text: str) -> int:
+    return max(accumulate(bool(opens) - bool(closes) for opens, closes in _BRACKETS.findall(text)), default=0)
+
+
+def _tag_depth(text: str) -> int:
+    """Of well-formed XML."""
+    content = np.frombuffer(_NO_TAGS.sub(b"", text.encode()), dtype=np.uint8)
+    starts, ends = np.flatnonzero(content == ord("<")), np.flatnonzero(content == ord(">"))
+    first, last = content[starts + 1], content[ends[ends.searchsorted(starts)] - 1]
+    opens = (first != ord("?")) & (last != ord("/"))
+    return int(np.where(first == ord("/"), -1, opens).cumsum().max())
 
 
 def _failing_line(text: str, syntax: RdfFormat, base: str) -> int:

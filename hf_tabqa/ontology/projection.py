@@ -7,6 +7,7 @@ from itertools import permutations, product
 from pathlib import Path
 
 from hf_tabqa.errors import TabQAError
+from hf_tabqa.memory import collection_paused
 from hf_tabqa.ontology.expressions import (
     AND,
     ONE_OF,
@@ -80,6 +81,7 @@ class Projection:
     left_out: dict[str, int]
 
 
+@collection_paused()
 def project(path: str | Path, *, imports: bool = True) -> Projection:
     """Read an ontology in any syntax, with its local imports, and project it."""
     graph = load_graph(Path(path), imports=imports)
@@ -152,8 +154,9 @@ class _Projector:
         alternatives, parents = parts(graph, child, OR), entities(parts(graph, parent, AND))
         for alternative in alternatives:
             if isinstance(alternative, str) and is_entity(alternative):
-                yield from (Triple(View.SUBCLASS, alternative, SUBCLASS, name) for name in parents)
-                yield from self.restrictions(alternative, parent)
+                for name in parents:
+                    yield Triple(View.SUBCLASS, alternative, SUBCLASS, name)
+                yield from () if is_named(parent) else self.restrictions(alternative, parent)
             elif not is_named(alternative):
                 for name in parents:
                     yield from self.restrictions(name, alternative)
@@ -162,7 +165,7 @@ class _Projector:
                     )
 
     def restrictions(self, name: str, expression: Node) -> Iterator[Triple]:
-        for relation, inverted, target in () if is_named(expression) else links(self.graph, expression):
+        for relation, inverted, target in links(self.graph, expression):
             head, tail = (target, name) if inverted else (name, target)
             yield Triple(View.CLASS_PROPERTY, head, relation, tail)
 
@@ -178,11 +181,12 @@ class _Projector:
             )
 
     def types(self) -> None:
-        for individual, kind in self.graph.pairs(TYPE):
+        for kind, individuals in self.graph.typed.items():
             if kind in _UNPROJECTED_TYPES:
-                self.left_out[local_name(str(kind))] += 1
+                self.left_out[local_name(str(kind))] += len(individuals)
             elif not is_built_in(str(kind)):
-                self.add("type", self.membership(individual, kind) if is_entity(individual) else ())
+                for individual in individuals:
+                    self.add("type", self.membership(individual, kind) if is_entity(individual) else ())
 
     def membership(self, individual: str, kind: Node) -> Iterator[Triple]:
         for part in parts(self.graph, kind, AND):
@@ -198,10 +202,10 @@ class _Projector:
                 "sameAs", (Triple(View.OBJECT, a, SAME_AS, b) for a, b in permutations(entities(group), 2))
             )
         individuals = graph.instances(f"{OWL}NamedIndividual", f"{OWL}Thing")
-        individuals |= {name for name, kind in graph.pairs(TYPE) if not is_built_in(str(kind))}
+        individuals |= graph.instances(*(kind for kind in graph.typed if not is_built_in(str(kind))))
         # What an undeclared property says of a class, a property or an axiom is an annotation.
         schema = {*graph.statements.get(TYPE, ()), *graph.statements.get(SUBCLASS, ())} - individuals
-        for relation in graph.statements:
+        for relation in list(graph.statements):
             declared = relation in self.properties
             is_annotation = relation in self.annotations or relation.startswith(ANNOTATION_NAMESPACES)
             if is_entity(relation) and (declared or not is_annotation):

@@ -48,5 +48,5 @@ def _option(name: str, value: Any) -> list[str]:
     """As text, so that both sources are checked alike. YAML reads `1e-4` as a string and `no` as false."""
     if name.endswith("_strategy") and value is False:
         value = "no"
-    values = value if isinstance(value, list) else [value]
+    values = (value or ["none"]) if isinstance(value, list | tuple) else [value]
     return [f"--{name}", *(json.dumps(part) if isinstance(part, dict) else str(part) for part in values)]

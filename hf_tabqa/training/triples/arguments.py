@@ -18,10 +18,7 @@ class TripleTrainingArguments(CommonArguments):
 
     clues: list[str] = field(
         default_factory=lambda: list(CLUE_GROUPS),
-        metadata={
-            "help": "What the heads read besides vectors. With none, they are the paper's.",
-            "nargs": "*",
-        },
+        metadata={"help": "What the heads read besides vectors. With 'none', they are the paper's."},
     )
     pooled_vectors: bool = setting(False, "Average each entity's vector over the triples it occurs in.")
     all_layers: bool = setting(False, "Average all of the encoder's layers, not only the last.")
@@ -49,6 +46,7 @@ class TripleTrainingArguments(CommonArguments):
     save_strategy: str = setting("no", "When to write checkpoints: 'no', 'epoch' or 'steps'.")
 
     def __post_init__(self) -> None:
+        self.clues = [name for name in self.clues if name != "none"]
         if unknown := [name for name in self.clues if name not in CLUE_GROUPS]:
             raise TabQAError(f"unknown clues '{unknown[0]}'; choose from {', '.join(CLUE_GROUPS)}")
         if self.task_weights not in ("slaw", "equal"):
