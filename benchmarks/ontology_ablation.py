@@ -19,7 +19,7 @@ PAPER = {"recipe": Path(__file__).parents[1] / "recipes" / "ontology-paper.yaml"
 VARIANTS = {
     "paper": PAPER,
     "default": {},
-    "equal weights": {"task_weights": "equal"},
+    "SLAW": {"task_weights": "slaw"},
     "subclass view alone": {"views": ["subclass"]},
     **{f"no {group}": {"clues": [g for g in CLUE_GROUPS if g != group]} for group in CLUE_GROUPS},
     "no hard negatives": {"hard_negatives": 0},

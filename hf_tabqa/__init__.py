@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hf_tabqa.pipelines.answer import Answer
     from hf_tabqa.pipelines.answering import Answerer, ask
     from hf_tabqa.pipelines.completion.completer import Completer
+    from hf_tabqa.pipelines.completion.exports import write_suggestions
     from hf_tabqa.pipelines.completion.learning import train_ontology
     from hf_tabqa.training.arguments import TabQATrainingArguments
     from hf_tabqa.training.trainer import TabQATrainer
@@ -39,6 +40,7 @@ _MODULES = {
     "ask": "pipelines.answering",
     "read": "documents.sources",
     "train_ontology": "pipelines.completion.learning",
+    "write_suggestions": "pipelines.completion.exports",
 }
 
 __all__ = [
@@ -57,6 +59,7 @@ __all__ = [
     "ask",
     "read",
     "train_ontology",
+    "write_suggestions",
 ]
 
 

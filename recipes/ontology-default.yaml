@@ -16,7 +16,7 @@ vector_dropout: 0.2
 max_hierarchy_triples: 30000
 max_relation_triples: 6000
 
-task_weights: slaw
+task_weights: equal
 learning_rate: 3.0e-3
 weight_decay: 0.05
 per_device_train_batch_size: 64

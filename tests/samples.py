@@ -5,9 +5,14 @@ from pathlib import Path
 from hf_tabqa.data.finqa import to_example
 from hf_tabqa.documents.builder import DocumentBuilder
 from hf_tabqa.documents.document import path_text
+from hf_tabqa.ontology.vocabulary import PREFIXES, local_name
 
 FLAN, BART = "google/flan-t5-small", "facebook/bart-base"
 ROOT = Path(__file__).parents[1]
+INSTRUMENTS, NAMESPACE = ROOT / "examples" / "instruments.ttl", "http://example.org/instruments#"
+TURTLE = "".join(
+    f"@prefix {name}: <{iri}> . " for name, iri in (PREFIXES | {"": "http://example.org/"}).items()
+)
 REPORT = ROOT / "examples" / "report.md"
 
 PAGE = {
@@ -61,3 +66,12 @@ def values(parsed):
         else cell.text
         for cell in cells(parsed)
     }
+
+
+def short(ontology, triples):
+    """Triples as "head relation tail", by the tails of their IRIs."""
+    return {" ".join(map(local_name, triple[1:])) for triple in ontology.spell(triples)}
+
+
+def pick(ontology, *lines):
+    return ontology.triples[[short(ontology, triple[None]) <= set(lines) for triple in ontology.triples]]

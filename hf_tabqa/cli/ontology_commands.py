@@ -56,10 +56,10 @@ def suggest(options: Namespace) -> None:
     if options.output:
         check_output(options.output, list(filter(None, [options.entities, options.rejected])))
     completer = _completer(options.model)
-    from hf_tabqa.pipelines.completion.exports import check_format, write_suggestions
+    from hf_tabqa.pipelines.completion.exports import check_destination, write_suggestions
 
     if options.output:
-        check_format(options.output)
+        check_destination(options.output)
     completions = completer.suggest(
         entities, options.relation, options.top, options.min_score, options.rejected or ()
     )

@@ -34,9 +34,8 @@ def _evidence(evidence: "Evidence") -> str:
 
 
 def format_completion(completion: "Completion") -> str:
-    lines = [
-        f"{completion.label} ({'new term' if completion.new else completion.entity}): {completion.relation_label}"
-    ]
+    identity = "new term" if completion.new else completion.entity
+    lines = [f"{completion.label} ({identity}): {completion.relation_label}"]
     lines += [line for suggestion in completion.suggestions for line in _suggestion(suggestion)] or [
         "  no suggestion"
     ]

@@ -20,7 +20,7 @@ class OntologyTriples(datasets.GeneratorBasedBuilder):
     """The splits `train`, `validation` and `test`, where they have triples. None restates another.
 
     Args:
-        valid, holdout: Files of pairs. `valid` is the validation split of its views; `holdout` is in no split.
+        valid, holdout: Files of pairs. `valid` is its views' validation split; `holdout` is in no split.
 
     Attributes:
         ontology: Without the test and held-out triples, for `TripleTrainer`.

@@ -16,7 +16,7 @@ _OPENING_WORDS = 10  # a definition usually begins by naming the parent
 
 
 class Wording:
-    """An index of all entities' labels, synonyms and definitions. Each result is (entities, queries), 0 to 1."""
+    """An index of labels, synonyms and definitions. Each result is (entities, queries), from 0 to 1."""
 
     def __init__(self, entities: Sequence[Entity]) -> None:
         self._words, self._letters = Bags(map(_marked, entities)), Bags(map(_letters, entities))

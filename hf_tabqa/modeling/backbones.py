@@ -39,7 +39,7 @@ def load_backbone(
             setattr(config, depth, min(decoder_layers or getattr(config, depth), getattr(config, depth)))
         elif config.model_type not in _ENCODERS:
             raise TabQAError(
-                f"{name} is a {config.model_type} model; the backbone must be T5 or BART, or BERT for ontologies"
+                f"{name} is a {config.model_type} model; the backbone must be T5 or BART (or BERT-like)"
             )
         model = AutoModel.from_pretrained(name, revision=revision, config=config, use_safetensors=True)
         revision = extract_commit_hash(cached_file(name, "config.json", revision=revision), None)

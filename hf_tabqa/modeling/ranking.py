@@ -47,12 +47,16 @@ class Ranking:
 
 
 class Ranker:
-    def __init__(self, model: TabQAModel, visible: np.ndarray | None = None) -> None:
-        """`visible` masks the triples of the model's ontology. By default all are."""
+    def __init__(self, model: TabQAModel, visible: np.ndarray | None = None, at_least: int = 0) -> None:
+        """
+        Args:
+            visible: A mask of the triples of the model's ontology. By default all are.
+            at_least: Lengthens the shortlist to this.
+        """
         self.embedded, self.heads = model.ontology_parts()
         self._model, self._settings = model, model.config.triples
-        self.views = [View(name) for name in self._settings["views"]]
-        learned = in_views(self.embedded.ontology.triples, *self.views)
+        self._size = max(self._settings["shortlist"], at_least)
+        learned = in_views(self.embedded.ontology.triples, *map(View, self._settings["views"]))
         self.sight: Sight = self.embedded.seen_through(learned if visible is None else learned & visible)
 
     def rank(
@@ -87,7 +91,7 @@ class Ranker:
     ) -> Ranking:
         index, settings = self.sight.index, self._settings
         extra = torch.zeros(len(subjects), 0, dtype=torch.int64) if extra is None else extra
-        found = shortlist(index, queries, settings["clue_groups"], settings["shortlist"], extra, allowed)
+        found = shortlist(index, queries, settings["clue_groups"], self._size, extra, allowed)
         if list(found.clues) != settings["clues"]:
             raise TabQAError("the model was trained on clues that this release does not compute")
         logits = self._logits(queries, subjects, found)

@@ -23,12 +23,11 @@ class TripleHead(nn.Module):
         nn.init.zeros_(self.output.weight)  # so that an untrained head ranks as the prior does
 
     def forward(self, vectors: Tensor, triples: Tensor, reading: Tensor) -> Tensor:
-        hidden = None if self.clues is None else self.clues(reading)
+        hidden = reading.new_zeros(()) if self.clues is None else self.clues(reading)
         for layer, entities in zip(self.roles, triples.unbind(dim=-1), strict=True):
             shared = entities[:, :1] if (entities == entities[:, :1]).all() else entities
             distinct, places = shared.unique(return_inverse=True)
-            term = embedding(places, _VECTOR_GAIN * layer(vectors.index_select(0, distinct)))
-            hidden = term if hidden is None else hidden + term
+            hidden = hidden + embedding(places, _VECTOR_GAIN * layer(vectors.index_select(0, distinct)))
         return self.output(hidden.expand(*triples.shape[:2], -1).relu()).squeeze(-1)
 
 
@@ -67,6 +66,13 @@ class TripleHeads(nn.Module):
             scores = self.views[view](vectors, triples[rows], reading.index_select(0, rows))
             logits = logits.index_add(0, rows, scores.float())
         return logits
+
+    @torch.no_grad()
+    def temper(self, triples: Tensor) -> None:
+        """A head trained on few `triples`, (views,), overfits, so it gets as little as half its say."""
+        for head, count in zip(self.views, triples.tolist(), strict=True):
+            for values in head.output.parameters():
+                values *= (count + 100) / (count + 200)
 
 
 def view_losses(logits: Tensor, labels: Tensor, counts: Tensor, views: Tensor) -> tuple[Tensor, Tensor]:

@@ -25,7 +25,7 @@ class Lookup:
         self._ontology = ontology
 
     def find(self, text: str, kinds: Kind = THINGS) -> int | None:
-        """By IRI, else by label, else by the IRI's tail (`Cat`, `zoo:Cat`, `GO:0005634`), in any letter case."""
+        """By IRI, label or the IRI's tail (`Cat`, `zoo:Cat`, `GO:0005634`), in any letter case."""
         text, entities = _bare(text), self._ontology.entities
         if (number := self._ontology.ids.get(text)) is not None:
             return number

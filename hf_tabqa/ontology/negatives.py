@@ -20,10 +20,12 @@ class KnownTriples:
         )
 
     def holds(self, triples: np.ndarray) -> np.ndarray:
-        """Whether each triple is known, or links an entity to itself, which is never a fair negative."""
         keys = self._key(triples)
-        is_loop = triples[..., HEAD] == triples[..., TAIL]
-        return (self._keys[np.searchsorted(self._keys, keys)] == keys) | is_loop
+        return self._keys[np.searchsorted(self._keys, keys)] == keys
+
+    def are_negatives(self, triples: np.ndarray) -> np.ndarray:
+        """A triple from an entity to itself would be too easy a negative."""
+        return ~self.holds(triples) & (triples[..., HEAD] != triples[..., TAIL])
 
 
 def corrupt(
@@ -42,6 +44,6 @@ def corrupt(
         pool, waiting = np.flatnonzero(ontology.of_kind(kind)), np.flatnonzero(rows)
         for _ in range(_TRIES if len(pool) else 0):
             negatives[waiting, column] = random.choice(pool, len(waiting))
-            failed[waiting] = known.holds(negatives[waiting])
+            failed[waiting] = ~known.are_negatives(negatives[waiting])
             waiting = waiting[failed[waiting]]
     return negatives, ~failed

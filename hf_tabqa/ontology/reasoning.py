@@ -74,7 +74,8 @@ class Reasoner:
                     ]
             return following
 
-        reachable((None, relation), step)
+        start: tuple[int | None, int] = (None, relation)
+        reachable(start, step)
         return found
 
 

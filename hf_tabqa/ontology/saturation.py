@@ -123,7 +123,7 @@ class Saturation:
             self._pass(fact, relation, source)
 
     def _pass(self, fact: Fact, relation: int, source: _Context) -> None:
-        """What a fact of a link's target says of its source. Only fillers that some axiom asks about are kept."""
+        """What a fact of a link's target says of its source, if any axiom asks about that filler."""
         rules = self._rules
         if isinstance(fact, int):
             passed: list[Fact] = (

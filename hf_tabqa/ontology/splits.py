@@ -31,7 +31,7 @@ def links_of(ontology: Ontology, triples: np.ndarray) -> np.ndarray:
 def unrelated(ontology: Ontology, triples: np.ndarray) -> np.ndarray:
     """A mask of the ontology's triples that are none of `triples`, their inverses or their restatements."""
     links = links_of(ontology, np.concatenate([ontology.triples, triples]))
-    return ~np.isin(*np.split(links, [len(ontology.triples)]))
+    return ~np.isin(links[: len(ontology.triples)], links[len(ontology.triples) :])
 
 
 def hold_out(ontology: Ontology, triples: np.ndarray) -> Ontology:

@@ -1,5 +1,8 @@
 """The built-in names of RDF and OWL."""
 
+import re
+from urllib.parse import quote
+
 PREFIXES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
@@ -15,6 +18,18 @@ TYPE, SUBCLASS, SAME_AS = f"{RDF}type", f"{RDFS}subClassOf", f"{OWL}sameAs"
 
 ANNOTATION_NAMESPACES = ("http://purl.org/dc/", SKOS, OBO_IN_OWL)
 """Their properties are annotations, unless the ontology declares otherwise."""
+
+
+_NOT_IN_IRIS = re.compile(r'[\x00-\x20\s<>"{}|^`\\]')
+
+
+def escaped(iri: str) -> str:
+    """Published IRIs hold characters that none may.
+
+    >>> escaped("http://example.org/big cat>")
+    'http://example.org/big%20cat%3E'
+    """
+    return _NOT_IN_IRIS.sub(lambda found: quote(found[0]), iri)
 
 
 def is_built_in(iri: str) -> bool:

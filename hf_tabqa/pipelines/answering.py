@@ -9,6 +9,7 @@ from hf_tabqa.documents.quantities import DecimalMark
 from hf_tabqa.documents.question import Question, read_question
 from hf_tabqa.documents.sources import Sources, read
 from hf_tabqa.errors import TabQAError
+from hf_tabqa.modeling.backbones import quietly
 from hf_tabqa.modeling.model import TabQAModel
 from hf_tabqa.modeling.search import Solution, solve
 from hf_tabqa.pipelines.abstention import ignored_label, objection, unread_cell
@@ -21,9 +22,10 @@ class Answerer:
     """Keeps a model loaded. `model` is a `TabQAModel`, a folder, or a Hub repository."""
 
     def __init__(self, model: TabQAModel | str | Path = DEFAULT_MODEL) -> None:
-        self.model = TabQAModel.from_pretrained(model) if isinstance(model, str | Path) else model.eval()
+        with quietly():
+            self.model = TabQAModel.from_pretrained(model) if isinstance(model, str | Path) else model.eval()
         if self.model.processor is None:
-            raise TabQAError("the model has no processor")
+            raise TabQAError("the model has no processor, so it was not trained to answer questions")
         self._processor = self.model.processor
 
     def solutions(self, question: Question, document: Document) -> list[Solution]:

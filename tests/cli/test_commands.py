@@ -6,17 +6,7 @@ import sys
 
 import pytest
 
-from hf_tabqa.cli.main import main
 from tests.samples import RECORDS, REPORT, ROOT
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        status = main([str(argument) for argument in arguments])
-        return status, *capsys.readouterr()
-
-    return run
 
 
 def test_help_imports_no_torch():

@@ -3,11 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hf_tabqa.ontology.projection import project
-from hf_tabqa.ontology.vocabulary import PREFIXES, local_name
-
-TURTLE = "".join(
-    f"@prefix {name}: <{iri}> . " for name, iri in (PREFIXES | {"": "http://example.org/"}).items()
-)
+from hf_tabqa.ontology.vocabulary import local_name
+from tests.samples import TURTLE
 
 
 @pytest.fixture(scope="module")

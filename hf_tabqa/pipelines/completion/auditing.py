@@ -41,9 +41,5 @@ def _doubts(ranker: Ranker, triples: np.ndarray, allowed: np.ndarray, bar: float
                 continue
             instead = next(suggestions(index, ranking, row, VIEWS[view], relation, admits), None)
             rank = mean_rank(ranking.everything(slice(row, row + 1))[0], tail, [head])
-            names = (
-                name
-                for number in (head, relation, tail)
-                for name in (index.ontology.entities[number].iri, index.ontology.entities[number].name)
-            )
-            yield Doubt(*names, rank, shares[row].item(), instead)
+            h, r, t = (index.ontology.entities[number] for number in (head, relation, tail))
+            yield Doubt(h.iri, h.name, r.iri, r.name, t.iri, t.name, rank, shares[row].item(), instead)

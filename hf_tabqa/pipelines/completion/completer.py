@@ -19,14 +19,14 @@ from hf_tabqa.ontology.reasoning import Reasoner
 from hf_tabqa.ontology.saturation import grouped
 from hf_tabqa.ontology.triples import View
 from hf_tabqa.pipelines.completion import auditing, evaluation
-from hf_tabqa.pipelines.completion.exports import write_vectors
 from hf_tabqa.pipelines.completion.requests import Rejected, Request, Requests
 from hf_tabqa.pipelines.completion.results import Completion, Doubt
 from hf_tabqa.pipelines.completion.suggesting import suggestions
+from hf_tabqa.pipelines.completion.vectors import write_vectors
 
 
 class Completer:
-    """`model` is a folder or Hub repository made by `onto train`, or a model that `TripleTrainer` has trained."""
+    """`model` is a folder or Hub repository made by `onto train`, or a model from `TripleTrainer`."""
 
     def __init__(self, model: str | Path | TabQAModel) -> None:
         with quietly():
@@ -55,8 +55,8 @@ class Completer:
 
         Args:
             entities: IRIs, labels or new terms.
-            relation: A property, "subClassOf" or "type". By default, "type" for individuals, else "subClassOf".
-            rejected: What never to suggest: rows of entity and tail, or entity, relation and tail, or their file.
+            relation: A property, "subClassOf" or "type". By default, whichever of those two fits.
+            rejected: Rows of entity and tail, or of entity, relation and tail, to skip; or their file.
         """
         _check_top(top)
         if not 0 <= min_score <= 1:
@@ -76,7 +76,8 @@ class Completer:
 
     def _complete(self, requests: list[Request], top: int, min_score: float) -> Iterator[Completion]:
         """The requests share their view and relation, and are all known or all new."""
-        ranker, first = self._ranker, requests[0]
+        first, is_long = requests[0], 2 * top > self.model.config.triples["shortlist"]
+        ranker = Ranker(self.model, at_least=2 * top) if is_long else self._ranker
         view, relation = VIEWS.index(first.view), self.ontology.entities[first.relation]
         if first.head is None:
             rankings = ranker.rank_new(
@@ -124,7 +125,7 @@ class Completer:
         iris, numbers = list(self.ontology.ids), list(self.ontology.ids.values())
         vectors = normalize(self._ranker.sight.vectors[numbers])
         if output is not None:
-            write_vectors(output, iris, vectors)
+            write_vectors(Path(output), iris, vectors)
         return iris, vectors
 
 

@@ -23,7 +23,7 @@ def evaluate(
     ontology, test = ranker.embedded.ontology, by_relation(test)
     if len(seen := ontology.spell(ontology.triples[~unrelated(ontology, test)][:1])):
         raise TabQAError(
-            f"the model knows that {seen[0].head} is linked to {seen[0].tail}; train it with the test pairs as --holdout"
+            f"the model was trained on {seen[0].head} and {seen[0].tail}; train with these pairs as --holdout"
         )
     allowed = (
         ontology.of_kind(Kind.CLASS)

@@ -12,7 +12,9 @@ from hf_tabqa.ontology.ontology import VIEWS
 from hf_tabqa.ontology.triples import View
 from hf_tabqa.pipelines.completion.results import Suggestion
 
-_SIMILAR, _ALIKE = 3, 0.15
+_SHOWN, _ALIKE, _NAMED = 3, 0.12, 0.9
+_MENTIONS = {"in_name": "the label", "in_synonyms": "a synonym", "in_description": "the definition"}
+_HOLDS = {View.SUBCLASS: "the parent of", View.TYPE: "the type of"}
 
 
 def suggestions(
@@ -27,35 +29,33 @@ def suggestions(
     """One query's admissible tails that score at least `least`, best first."""
     found, entities = ranking.shortlist, index.ontology.entities
     statements, likeness = index.statements(VIEWS.index(view), relation), found.likeness[:, row].numpy()
-    order = (
-        ranking.logits[row].masked_fill(~found.listed[row], -torch.inf).argsort(descending=True, stable=True)
-    )
-    order = order[: int(found.listed[row].sum())]
-    for tail, score in zip(
-        found.tails[row, order].tolist(), ranking.scores[row, order].tolist(), strict=True
-    ):
+    listed = found.listed[row]
+    order = ranking.logits[row].masked_fill(~listed, -torch.inf).argsort(descending=True, stable=True)
+    for column in order[: int(listed.sum())].tolist():
+        tail, score = int(found.tails[row, column]), float(ranking.scores[row, column])
         if score < least:
             return
-        if admits(tail):
-            heads = statements.heads_of(tail)
-            nearest = heads[np.argsort(-likeness[heads], kind="stable")[:_SIMILAR]]
-            similar = [entities[head] for head in nearest if likeness[head] >= _ALIKE]
-            reason = _reason([entity.name for entity in similar], likeness[tail] >= _ALIKE, len(heads), view)
-            entity = entities[tail]
-            iris = tuple(other.iri for other in similar)
-            yield Suggestion(
-                entity.iri, entity.name, round(score, 4), reason, iris, Kind.CLASS in entity.kind
-            )
-
-
-def _reason(similar: list[str], is_alike: bool, heads: int, view: View) -> str:
-    holds = {View.SUBCLASS: "the parent of", View.TYPE: "the type of"}.get(view, "stated for")
-    if similar:
-        return f"{holds} similar entities: " + ", ".join(f"'{name}'" for name in similar)
-    if is_alike:
-        return "it resembles the entity itself"
-    return (
-        f"{holds} {heads:,} {'entity' if heads == 1 else 'entities'}, none of them similar"
-        if heads
-        else "no close evidence"
-    )
+        if not admits(tail):
+            continue
+        heads = statements.heads_of(tail)
+        nearest = heads[np.argsort(-likeness[heads], kind="stable")[:_SHOWN]]
+        similar = [entities[head] for head in nearest if likeness[head] >= _ALIKE]
+        mentions = (
+            place
+            for clue, place in _MENTIONS.items()
+            if clue in found.clues and found.clues[clue][row, column] >= _NAMED
+        )
+        reasons = [f"named in {place}"] if (place := next(mentions, None)) else []
+        holds = _HOLDS.get(view, "stated for")
+        if similar:
+            reasons.append(f"{holds} the similar " + ", ".join(f"'{entity.name}'" for entity in similar))
+        elif not reasons and likeness[tail] >= _ALIKE:
+            reasons.append("similar to the entity itself")
+        elif len(heads):
+            more = f" and {len(heads) - 1:,} more" if len(heads) > 1 else ""
+            reasons.append(f"{holds} '{entities[nearest[0]].name}'{more}")
+        entity, reason = entities[tail], "; ".join(reasons) or "no close evidence"
+        is_class = Kind.CLASS in entity.kind and view != View.OBJECT
+        yield Suggestion(
+            entity.iri, entity.name, round(score, 4), reason, tuple(e.iri for e in similar), is_class
+        )

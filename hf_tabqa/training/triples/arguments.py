@@ -32,7 +32,7 @@ class TripleTrainingArguments(CommonArguments):
     hard_negatives: int = setting(40, "Further negatives for each triple, from the shortlist.")
     shortlist: int = setting(200, "How many tails the heads rank for each query.")
     folds: int = setting(20, "A triple's clues come from the graph without its fold.")
-    task_weights: str = setting("slaw", "How the views' losses are weighted: 'slaw' or 'equal'.")
+    task_weights: str = setting("equal", "How the views' losses are weighted: 'slaw' or 'equal'.")
     vector_dropout: float = setting(0.2, "The share of the vectors' components that is dropped.")
     max_hierarchy_triples: int = setting(30_000, "The most subclass triples scored, and the most types.")
     max_relation_triples: int = setting(6_000, "The most triples scored in each other view.")

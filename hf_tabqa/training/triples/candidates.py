@@ -19,7 +19,7 @@ from hf_tabqa.training.triples.arguments import TripleTrainingArguments
 
 
 class Candidates(NamedTuple):
-    """Each is (rows, candidates, ...): a true triple, its view's negatives, then hard ones. See `view_losses`."""
+    """Each row has a true triple, its view's negatives, then hard ones. See `view_losses`."""
 
     triples: Tensor
     clues: Tensor
@@ -80,7 +80,7 @@ class CandidateMaker:
         return shortlist(sight.index, queries, self._args.clues, self._args.shortlist, extra)
 
     def _draw(self, false: Tensor) -> tuple[Tensor, Tensor]:
-        """Columns of the mask `false`: half are its first, and half stand for all the rest. Also their counts."""
+        """Columns of the mask `false`, with their counts: half are its first, and half stand for the rest."""
         is_best = false & (false.cumsum(dim=1) <= self._hard // 2)
         order = torch.from_numpy(self._random.random(false.shape)).where(false, 2).masked_fill(is_best, -1)
         columns = order.argsort(dim=1, stable=True)[:, : self._hard]

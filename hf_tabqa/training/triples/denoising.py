@@ -91,7 +91,8 @@ class Noise:
         chosen = set(
             ordinary[torch.randperm(len(ordinary))[: max(round(_MASKED * len(ordinary)), 1)]].tolist()
         )
-        inputs, labels, sentinels = [], [], (f"<extra_id_{number}>" for number in range(_WINDOW))
+        inputs, labels = list[int](), list[int]()
+        sentinels = (f"<extra_id_{number}>" for number in range(_WINDOW))
         for is_masked, places in groupby(range(len(ids)), chosen.__contains__):
             span = [ids[place] for place in places]
             if self.model_type == "t5":

@@ -111,6 +111,8 @@ class TripleTrainer(ComponentTrainer):
             output = super().train(*args, **kwargs)
         finally:
             nn.ParameterList(frozen).requires_grad_(True)
+        if self.args.clues:
+            model.triple_heads.temper(self.train_dataset.views.bincount(minlength=len(VIEWS)))
         ranker = Ranker(model.eval(), self.visible)
         for number, view in enumerate(VIEWS):
             if view != View.DATA and in_views(self.valid, view).any():
@@ -152,7 +154,7 @@ class TripleTrainer(ComponentTrainer):
         rows = make_rows(model.ontology, [fold], maker)
         loader = torch.utils.data.DataLoader(rows, self.args.eval_batch_size, collate_fn=TripleCollator())
         logits = torch.cat([model(**self._prepare_inputs(batch))["logits"] for batch in loader]).cpu().numpy()
-        metrics = {}
+        metrics: dict[str, float] = {}
         for number, view in enumerate(VIEWS):
             if (chosen := ((rows.views == number) & (rows.labels[:, 1] == FALSE)).numpy()).any():
                 scores = classification_scores(logits[chosen, 0], logits[chosen, 1])
