@@ -52,10 +52,10 @@ def _suggestion(suggestion: "Suggestion") -> list[str]:
 def format_doubt(doubt: "Doubt") -> str:
     lines = [
         f"{doubt.label} ({doubt.entity}): {doubt.relation_label}",
-        f"  stated:   {doubt.tail_label} ({doubt.tail}), ranked {doubt.rank:,.0f}",
+        f"  stated:  {doubt.tail_label} ({doubt.tail}), with support {doubt.support:.2%}",
     ]
     if instead := doubt.instead:
-        lines += [f"  likelier: {instead.label} ({instead.iri})", f"            {instead.reason}"]
+        lines += [f"  instead: {instead.label} ({instead.iri})", f"           {instead.reason}"]
     return "\n".join(map(printable, lines)) + "\n"
 
 

@@ -68,10 +68,7 @@ class Clues:
     def _comparisons(self) -> dict[str, Tensor]:
         index, subjects = self._index, self._queries.subjects
         dense = {"meaning": index.vectors @ self._queries.vectors.T}
-        if "names" in self._groups:
-            dense |= index.wording.compare_names(subjects)
-        if "descriptions" in self._groups:
-            dense |= index.wording.compare_descriptions(subjects)
+        dense |= index.wording.compare(subjects, self._groups)
         if "graph" in self._groups:
             dense["context"] = index.structure.context(self._start)
         for values in dense.values():

@@ -1,13 +1,15 @@
 """How alike the words of a query and of every entity are."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from torch import Tensor
 
 from hf_tabqa.matching.bags import Bags, Rows
+from hf_tabqa.memory import collection_paused
 from hf_tabqa.ontology.entities import Entity, without_codes
 
 _WORD = re.compile(r"[^\W_]+")
@@ -15,36 +17,60 @@ _QUALIFIER = re.compile(r"\s\(|,\s")
 _OPENING_WORDS = 10  # a definition usually begins by naming the parent
 
 
+class _Tokens(NamedTuple):
+    """An entity's texts as bags. A phrase is a word or two."""
+
+    marked: list[str]
+    letters: list[str]
+    name: list[str]
+    synonyms: list[str]
+    opening: list[str]
+    description: list[str]
+
+
 class Wording:
-    """An index of labels, synonyms and definitions. Each result is (entities, queries), from 0 to 1."""
+    """An index of labels, synonyms and definitions."""
 
+    @collection_paused()
     def __init__(self, entities: Sequence[Entity]) -> None:
-        self._words, self._letters = Bags(map(_marked, entities)), Bags(map(_letters, entities))
-        self._text = text = Bags(map(_description, entities))
-        names = text.encode(map(_name, entities))
-        self._names, self._name_shares = Rows(names), Rows(text.weighted(names, 1))
-        self._descriptions = Rows(text.present)
+        marked, letters, names, _, _, descriptions = zip(*map(_tokens, entities), strict=True)
+        self._words, self._letters, self._text = Bags(marked), Bags(letters), Bags(descriptions)
+        named = self._text.encode(names)
+        self._names, self._name_shares = Rows(named), Rows(self._text.weighted(named, 1))
+        self._descriptions = Rows(self._text.present)
 
-    def compare_names(self, queries: Sequence[Entity]) -> dict[str, Tensor]:
-        names = self._text.encode(map(_name, queries))
-        return {
-            "words": self._words.cosines(self._words.encode(map(_marked, queries))),
-            "letters": self._letters.cosines(self._letters.encode(map(_letters, queries))),
-            "in_name": self._name_shares.against(names),
-            "has_name": self._names.against(self._text.weighted(names, 1)),
-        }
+    def compare(self, queries: Sequence[Entity], groups: Collection[str]) -> dict[str, Tensor]:
+        """(entities, queries) each, from 0 to 1, for the clue groups "names" and "descriptions".
 
-    def compare_descriptions(self, queries: Sequence[Entity]) -> dict[str, Tensor]:
-        """An "in_" clue is the share of the entity's name that is found in that text of the query."""
-        text = self._text
-        descriptions = text.encode(map(_description, queries))
-        return {
-            "description": text.cosines(descriptions),
-            "in_description": self._name_shares.against(descriptions),
-            "in_synonyms": self._name_shares.against(text.encode(map(_synonyms, queries))),
-            "in_opening": self._name_shares.against(text.encode(map(_opening, queries))),
-            "describes": self._descriptions.against(text.weighted(text.encode(map(_name, queries)), 1)),
-        }
+        An "in_" clue is the share of the entity's name that is found in that text of the query.
+        """
+        marked, letters, *texts = zip(*map(_tokens, queries), strict=True)
+        names, synonyms, openings, descriptions = map(self._text.encode, texts)
+        shares, clues = self._text.weighted(names, 1), {}
+        if "names" in groups:
+            clues["words"] = self._words.cosines(self._words.encode(marked))
+            clues["letters"] = self._letters.cosines(self._letters.encode(letters))
+            clues["in_name"] = self._name_shares.against(names)
+            clues["has_name"] = self._names.against(shares)
+        if "descriptions" in groups:
+            clues["description"] = self._text.cosines(descriptions)
+            clues["in_description"] = self._name_shares.against(descriptions)
+            clues["in_synonyms"] = self._name_shares.against(synonyms)
+            clues["in_opening"] = self._name_shares.against(openings)
+            clues["describes"] = self._descriptions.against(shares)
+        return clues
+
+
+def _tokens(entity: Entity) -> _Tokens:
+    text, definition = entity.text, words(entity.definition)
+    sequence, main = words(text), words(_QUALIFIER.split(text, maxsplit=1)[0])
+    name = _phrases(sequence)
+    synonyms = [phrase for synonym in entity.synonyms for phrase in _phrases(words(synonym))]
+    # The first word is often a genus, and the last before any qualifier is the head noun.
+    marked = [*name, f"^{main[0]}", f"{main[-1]}$"] if main else name
+    letters = [run for word in sequence for run in _letters(word)]
+    opening = _phrases(definition[:_OPENING_WORDS])
+    return _Tokens(marked, letters, name, synonyms, opening, [*name, *synonyms, *_phrases(definition)])
 
 
 def words(text: str) -> list[str]:
@@ -64,28 +90,8 @@ def _phrases(sequence: list[str]) -> list[str]:
     return [*sequence, *map(" ".join, pairwise(sequence))]
 
 
-def _name(entity: Entity) -> list[str]:
-    return _phrases(words(entity.text))
-
-
-def _marked(entity: Entity) -> list[str]:
-    """The first word is often a genus, and the last before any qualifier is the head noun."""
-    main = words(_QUALIFIER.split(entity.text, maxsplit=1)[0])
-    return [*_name(entity), *((f"^{main[0]}", f"{main[-1]}$") if main else ())]
-
-
-def _letters(entity: Entity) -> list[str]:
-    padded = [f" {word} " for word in words(entity.text) if not word.isdigit()]
-    return [word[start : start + 4] for word in padded for start in range(max(len(word) - 3, 1))]
-
-
-def _synonyms(entity: Entity) -> list[str]:
-    return [phrase for synonym in entity.synonyms for phrase in _phrases(words(synonym))]
-
-
-def _opening(entity: Entity) -> list[str]:
-    return _phrases(words(entity.definition)[:_OPENING_WORDS])
-
-
-def _description(entity: Entity) -> list[str]:
-    return [*_name(entity), *_synonyms(entity), *_phrases(words(entity.definition))]
+@lru_cache(maxsize=2**17)
+def _letters(word: str) -> list[str]:
+    return (
+        [] if word.isdigit() else [f" {word} "[start : start + 4] for start in range(max(len(word) - 1, 1))]
+    )

@@ -37,13 +37,13 @@ class Ranking:
     evidence: Tensor
     scores: Tensor
 
-    def everything(self, rows: slice = slice(None)) -> np.ndarray:
+    def everything(self) -> np.ndarray:
         """(queries, entities) scores: the heads' where they have spoken, and below those, the prior."""
         found = self.shortlist
-        prior, logits = found.prior.T[rows].contiguous().double(), self.logits[rows].double()
-        spoken = found.listed[rows] | (torch.arange(found.tails.shape[1]) < found.extras)
+        prior, logits = found.prior.T.contiguous().double(), self.logits.double()
+        spoken = found.listed | (torch.arange(found.tails.shape[1]) < found.extras)
         lifted = (logits - logits.min() + prior.max() + 1).where(spoken, -torch.inf)
-        return prior.scatter_reduce_(1, found.tails[rows], lifted, "amax").numpy()
+        return prior.scatter_reduce_(1, found.tails, lifted, "amax").numpy()
 
 
 class Ranker:

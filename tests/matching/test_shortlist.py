@@ -17,6 +17,9 @@ from hf_tabqa.ontology.splits import hold_out
 from hf_tabqa.ontology.vocabulary import local_name
 from tests.samples import pick
 
+RELATED = ":A rdfs:subClassOf [ owl:onProperty :r ; owl:hasValue :Y ] . "
+RELATED += ":B rdfs:subClassOf [ owl:onProperty :r ; owl:hasValue :Z ] ."
+
 
 def vectors_of(ontology):
     return normalize(torch.randn(len(ontology.entities), 64, generator=torch.Generator().manual_seed(0)))
@@ -56,14 +59,8 @@ def test_only_unstated_tails_of_the_right_kind_are_listed(instruments):
             ':A <http://www.w3.org/2004/02/skos/core#altLabel> "sea bird" . :B rdfs:label "bird" .',
         ),
         ("du", ":C rdfs:subClassOf :A , :B ."),
-        (
-            "oui",
-            ":A rdfs:subClassOf [ owl:onProperty :r ; owl:hasValue :Y ] . :B rdfs:subClassOf [ owl:onProperty :r ; owl:hasValue :Z ] .",
-        ),
-        (
-            "specialises",
-            ":A rdfs:subClassOf [ owl:onProperty :r ; owl:hasValue :Y ] . :B rdfs:subClassOf [ owl:onProperty :r ; owl:hasValue :Z ] .",
-        ),
+        ("oui", RELATED),
+        ("specialises", RELATED),
     ],
 )
 def test_a_clue_speaks_for_the_tail_that_it_is_about(ontology_of, clue, axioms):

@@ -59,7 +59,8 @@ def test_terms_keep_their_commas(tmp_path):
 def test_a_name_finds_one_entity_or_says_why_not(ontology_of):
     ontology = ontology_of("""
         :GO_0001 rdfs:label "bank" ; rdfs:subClassOf :RiverSide . :B rdfs:label "bank" ; a owl:Class .
-        :Old rdfs:label "shore" ; a owl:Class ; owl:deprecated true . :New rdfs:label "shore" ; a owl:Class .""")
+        :Old rdfs:label "shore" ; a owl:Class ; owl:deprecated true .
+        :New rdfs:label "shore" ; a owl:Class .""")
     lookup = Lookup(ontology)
     found = [ontology.entities[lookup.require(name)].iri for name in ("go:0001", " river  side", "Shore")]
     assert list(map(local_name, found)) == ["GO_0001", "RiverSide", "New"]

@@ -10,7 +10,8 @@ from hf_tabqa.ontology.vocabulary import local_name
 from tests.samples import pick
 
 DECLARED = (
-    "SubClassOf(:Y :Z) Declaration(ObjectProperty(:r)) Declaration(NamedIndividual(:a)) Declaration(NamedIndividual(:b)) "
+    "SubClassOf(:Y :Z) Declaration(ObjectProperty(:r)) "
+    "Declaration(NamedIndividual(:a)) Declaration(NamedIndividual(:b)) "
     + "".join(f"Declaration(Class(:{name})) " for name in "ABCD")
 )
 DEFINED = "EquivalentClasses(:B ObjectIntersectionOf(:C ObjectSomeValuesFrom(:r :D))) SubClassOf(:A :C) "

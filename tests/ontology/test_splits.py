@@ -83,7 +83,8 @@ def test_given_validation_pairs_replace_the_drawn_ones_and_leave_the_graph(instr
 
 def test_walks_follow_at_most_two_triples_of_one_view(ontology_of):
     ontology = ontology_of(
-        ':tom a :HouseCat . :HouseCat rdfs:subClassOf :B . :B rdfs:subClassOf :C . :C rdfs:subClassOf :D ; rdfs:label "Pet" .'
+        ":tom a :HouseCat . :HouseCat rdfs:subClassOf :B . :B rdfs:subClassOf :C . "
+        ':C rdfs:subClassOf :D ; rdfs:label "Pet" .'
     )
     assert sorted(verbalise(ontology, walk(ontology, 1, seed=0))) == [
         "b sub class of pet sub class of d",

@@ -96,11 +96,11 @@ def test_a_model_without_an_ontology_says_so():
 def test_audit_finds_the_planted_error(completer):
     doubts = completer.audit(top=3)
     assert ("kettle drum", "cymbal", "drum") in [(d.label, d.tail_label, d.instead.label) for d in doubts]
-    assert [doubt.share for doubt in doubts] == sorted(doubt.share for doubt in doubts)
+    assert [doubt.support for doubt in doubts] == sorted(doubt.support for doubt in doubts)
 
 
 def test_the_protocols_filter_what_they_should(completer, tmp_path, monkeypatch):
-    # Harp is held out. Instrument is an indirect ancestor, and Guitar is another parent only in the second file.
+    # Harp is held out, and Instrument is an indirect ancestor.
     order = ["LeverHarp", "Instrument", "Guitar", "Lute", "Harp"]
     scores = np.zeros(len(completer.ontology.entities))
     scores[[completer.ontology.ids[NAMESPACE + name] for name in order]] = [5, 4, 3, 1, 1]

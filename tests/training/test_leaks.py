@@ -18,7 +18,8 @@ REST = (
         for kind in ("Cat", "Dog")
         for letter in "ABCDEF"
     )
-    + ":Fox a owl:Class ; owl:equivalentClass :Vixen . :likes owl:inverseOf :likedBy . :ann a :Cat . :bob a :Dog . :eve a :Dog ."
+    + ":Fox a owl:Class ; owl:equivalentClass :Vixen . :likes owl:inverseOf :likedBy . "
+    ":ann a :Cat . :bob a :Dog . :eve a :Dog ."
 )
 
 

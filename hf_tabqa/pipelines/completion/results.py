@@ -43,9 +43,8 @@ class Doubt:
     """A stated triple that the rest of the ontology does not support.
 
     Args:
-        rank: The place of `tail` among all possible ones, with the triple hidden.
-        share: How much of the model's belief `tail` then gets, from 0 to 1.
-        instead: What the model would put there, if anything is admissible.
+        support: How much of the model's belief `tail` gets with the triple hidden, from 0 to 1.
+        instead: The best other tail, if any is admissible.
     """
 
     entity: str
@@ -54,8 +53,7 @@ class Doubt:
     relation_label: str
     tail: str
     tail_label: str
-    rank: float
-    share: float
+    support: float
     instead: Suggestion | None
 
     def to_dict(self) -> dict[str, Any]:

@@ -55,9 +55,8 @@ class TripleTrainer(ComponentTrainer):
         self.ontology, self.valid = ontology, _numbered(ontology, eval_dataset)
         self.visible = unrelated(ontology, self.valid)
         if train_dataset is not None:
-            self.visible &= KnownTriples(_numbered(ontology, train_dataset), len(ontology.entities)).holds(
-                ontology.triples
-            )
+            wanted = KnownTriples(_numbered(ontology, train_dataset), len(ontology.entities))
+            self.visible &= wanted.holds(ontology.triples)
         if not self.visible.any():
             raise TabQAError("there are no triples to train on")
         torch.manual_seed(args.seed)
@@ -95,8 +94,12 @@ class TripleTrainer(ComponentTrainer):
     def _folds(self, scored: np.ndarray, args: TripleTrainingArguments) -> list[Fold]:
         triples, chosen = self.ontology.triples, np.zeros_like(scored)
         chosen[scored] = sample(triples[scored], args.most_triples(), args.seed)
-        hidden = folds(self.ontology, args.folds, args.seed + 1)
-        return [(triples[chosen & fold], self.visible & ~fold) for fold in hidden if (chosen & fold).any()]
+        found = []
+        for hidden in folds(self.ontology.with_triples(triples[self.visible]), args.folds, args.seed + 1):
+            seen = self.visible.copy()
+            seen[self.visible] = ~hidden
+            found.append((triples[chosen & ~seen], seen))
+        return [fold for fold in found if len(fold[0])]
 
     def train(self, *args: Any, **kwargs: Any) -> Any:
         """Train the heads, then calibrate their scores."""
