@@ -71,7 +71,7 @@ class TripleHeads(nn.Module):
     def temper(self, triples: Tensor) -> None:
         """A head trained on few `triples`, (views,), overfits, so it gets as little as half its say."""
         for head, count in zip(self.views, triples.tolist(), strict=True):
-            for values in head.output.parameters():
+            for values in head.get_submodule("output").parameters():
                 values *= (count + 100) / (count + 200)
 
 

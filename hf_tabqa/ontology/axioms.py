@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from hf_tabqa.ontology.expressions import AND, OR, parts
+from hf_tabqa.ontology.expressions import AND, ONE_OF, OR, parts
 from hf_tabqa.ontology.graph import Graph, Literal, Node, is_named
 from hf_tabqa.ontology.vocabulary import OWL, RDFS, SUBCLASS
 
@@ -25,7 +25,12 @@ class Axioms:
         conjunctions: [X, A, B, ...] for A ⊓ B ⊓ ... ⊑ X.
         existentials: [X, r, A] for X ⊑ ∃r.A.
         triggers: [X, r, A] for ∃r.A ⊑ X.
+        universals: [X, r, A] for X ≡ ∀r.A.
+        minimums: [X, r, A, n] for ≥n r.A ⊑ X.
+        unions: [X, A, B, ...] for X ⊑ A ⊔ B ⊔ ...
+        complements: [X, A] for X ≡ ¬A.
         ranges: [r, A].
+        functional: [r].
         subproperties: [r, s] for r ⊑ s.
         inverses: [r, s] for r ≡ s⁻.
         chains: [r, s, t] for r ∘ s ⊑ t.
@@ -36,7 +41,12 @@ class Axioms:
     conjunctions: list[list[int]] = field(default_factory=list)
     existentials: list[list[int]] = field(default_factory=list)
     triggers: list[list[int]] = field(default_factory=list)
+    universals: list[list[int]] = field(default_factory=list)
+    minimums: list[list[int]] = field(default_factory=list)
+    unions: list[list[int]] = field(default_factory=list)
+    complements: list[list[int]] = field(default_factory=list)
     ranges: list[list[int]] = field(default_factory=list)
+    functional: list[list[int]] = field(default_factory=list)
     subproperties: list[list[int]] = field(default_factory=list)
     inverses: list[list[int]] = field(default_factory=list)
     chains: list[list[int]] = field(default_factory=list)
@@ -45,9 +55,9 @@ class Axioms:
 
 def read_axioms(graph: Graph, ids: Mapping[str, int]) -> Axioms:
     reader = _Reader(graph, ids)
+    reader.restrictions()
     reader.inclusions()
     reader.connectives()
-    reader.restrictions()
     reader.properties()
     reader.disjointness()
     return reader.axioms
@@ -83,29 +93,43 @@ class _Reader:
             self.add(self.axioms.conjunctions, node, *(members := self.graph.members(node, AND)))
             for member in members:
                 self.include(node, member)
-        for node in self.graph.statements.get(OR, ()):
-            for member in self.graph.members(node, OR):
-                self.include(member, node)
+        for connective in (OR, ONE_OF, f"{OWL}disjointUnionOf"):
+            for node in self.graph.statements.get(connective, ()):
+                self.add(self.axioms.unions, node, *(members := self.graph.members(node, connective)))
+                for member in members:
+                    self.include(member, node)
         for node, other in self.graph.pairs(f"{OWL}complementOf"):
             self.add(self.axioms.disjoint, node, other)
+            self.add(self.axioms.complements, node, other)
 
     def restrictions(self) -> None:
+        """Equal existential restrictions become one, or each would be derived from all the others."""
+        axioms, first = self.axioms, dict[tuple[Node, ...], int]()
         for node, relation in self.graph.pairs(f"{OWL}onProperty"):
             some = self.values(node, "someValuesFrom", "hasValue")
-            lower = [] if some else self.counts(node, "minQualifiedCardinality", "minCardinality")
-            counts = [] if some else lower + self.counts(node, "qualifiedCardinality", "cardinality")
+            if some and node not in self.numbers and (key := (relation, *some)) in first:
+                self.numbers[node] = first[key]
+                continue
+            first[relation, *some] = self.numbers[node]
+            lower = [1] if some else self.counts(node, "minQualifiedCardinality", "minCardinality")
+            exact = [] if some else self.counts(node, "qualifiedCardinality", "cardinality")
             for filler in some or self.values(node, "onClass") or [_THING]:
-                if some or any(counts):
-                    self.add(self.axioms.existentials, node, relation, filler)
-                if some or lower == ["1"]:
-                    self.add(self.axioms.triggers, node, relation, filler)
+                if any(lower + exact):
+                    self.add(axioms.existentials, node, relation, filler)
+                if lower == [1]:
+                    self.add(axioms.triggers, node, relation, filler)
+                if any(lower):
+                    self.add(axioms.minimums, node, relation, filler)
+                    axioms.minimums[-1].append(max(lower))
+            for filler in self.values(node, "allValuesFrom"):
+                self.add(axioms.universals, node, relation, filler)
 
     def values(self, node: Node, *names: str) -> list[Node]:
         return [value for name in names for value in self.graph.objects(node, OWL + name)]
 
-    def counts(self, node: Node, *names: str) -> list[str]:
-        """Zero is the empty string."""
-        return [value.text.lstrip("+0 ") for value in self.values(node, *names) if isinstance(value, Literal)]
+    def counts(self, node: Node, *names: str) -> list[int]:
+        texts = (value.text.strip("+ ") for value in self.values(node, *names) if isinstance(value, Literal))
+        return [int(text) for text in texts if text.isdecimal() and len(text) < 10]
 
     def properties(self) -> None:
         graph, axioms = self.graph, self.axioms
@@ -124,6 +148,8 @@ class _Reader:
             self.add(axioms.subproperties, narrow, wide)
         for relation in sorted(graph.instances(f"{OWL}TransitiveProperty")):
             self.add(axioms.chains, relation, relation, relation)
+        for relation in sorted(graph.instances(f"{OWL}FunctionalProperty")):
+            self.add(axioms.functional, relation)
         for relation, start in graph.pairs(f"{OWL}propertyChainAxiom"):
             if len(steps := graph.items(start)) == 2:
                 self.add(axioms.chains, *steps, relation)

@@ -1,11 +1,13 @@
 """Which triples are worth proposing: those that are new, and that break nothing."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache
 
+from hf_tabqa.ontology.definitions import Definitions
 from hf_tabqa.ontology.graph import reachable
 from hf_tabqa.ontology.ontology import HEAD, HIERARCHY, TAIL, Ontology, in_views
-from hf_tabqa.ontology.saturation import CLASH, Fact, Rules, Saturation, grouped
+from hf_tabqa.ontology.rules import Rules, grouped
+from hf_tabqa.ontology.saturation import Context, Fact, Saturation
 from hf_tabqa.ontology.triples import View
 
 
@@ -15,38 +17,38 @@ class Reasoner:
         self._rules = Rules(ontology)
         self._saturation = Saturation(self._rules)
         self._children = grouped(triples[in_views(triples, *HIERARCHY)][:, [TAIL, HEAD]].tolist())
-        self._restrictions = grouped(
-            (h, (r, t)) for _, h, r, t in triples[in_views(triples, View.CLASS_PROPERTY)].tolist()
-        )
+        projected = triples[in_views(triples, View.CLASS_PROPERTY), HEAD:].tolist()
+        self._projected = grouped((h, (r, t)) for h, r, t in projected)
+        self._definitions = Definitions(ontology.axioms, self._rules, self._saturation)
 
     def entails(self, view: View, head: int, relation: int, tail: int) -> bool:
-        facts = self._saturation.facts(head)
-        return tail in (facts if view in HIERARCHY else self._related(facts, relation))
+        context = self._saturation.of([head])
+        return (
+            self._definitions.is_under(context, tail)
+            if view in HIERARCHY
+            else tail in self._related(context, relation)
+        )
 
     def admits(self, view: View, head: int | None, relation: int) -> Callable[[int], bool]:
         """A test of tails for one query. A new term has no `head`."""
-        own = [] if head is None else [head]
-        facts = self._saturation.supposing([]) if head is None else self._saturation.facts(head)
-        entailed = facts if view in HIERARCHY else self._related(facts, relation)
-        kin = lru_cache(lambda: self._kin(own))
+        own, rules, of = [] if head is None else [head], self._rules, self._saturation.of
+        context, kin = of(own), cache(lambda: self._kin(own))
+        is_under, denied = self._definitions.is_under, self._definitions.denied
+        related = set() if view in HIERARCHY else self._related(context, relation)
 
         def test(tail: int) -> bool:
-            if tail in entailed or (view == View.SUBCLASS and head in self._saturation.facts(tail)):
+            if tail in related or (view in HIERARCHY and is_under(context, tail)):
                 return False
-            if not self._rules.groups:
+            if view == View.SUBCLASS and head is not None and is_under(of([tail]), head):
+                return False
+            if not rules.groups:
                 return True
-            if view in HIERARCHY:
-                gained = self._saturation.supposing([*own, tail]) - facts
-            else:
-                filler = self._saturation.supposing([tail, *self._rules.range_of(relation)])
-                gained = self._saturation.supposing(own, [(relation, tail)]) - facts
-                gained |= {fact for fact in filler - self._saturation.facts(tail) if _is_clash(fact)}
-            rivals = (
-                (fact, kin().get(group, ())) for fact in gained for group in self._rules.groups.get(fact, ())
-            )
-            return not any(map(_is_clash, gained)) and all(
-                other == fact for fact, others in rivals for other in others
-            )
+            added: Fact = tail if view in HIERARCHY else (relation, tail)
+            after = of([*own, added])
+            gained = after.facts - context.facts
+            rivals = ((fact, kin().get(group, ())) for fact in gained for group in rules.groups.get(fact, ()))
+            is_possible = after.clashes <= context.clashes and denied(after) <= denied(context)
+            return is_possible and all({*others} <= {fact} for fact, others in rivals)
 
         return test
 
@@ -56,28 +58,20 @@ class Reasoner:
         above = reachable(None, lambda node: below if node is None else self._rules.parents.get(node, ()))
         return grouped((group, node) for node in above for group in self._rules.groups.get(node, ()))
 
-    def _related(self, facts: set[Fact], relation: int) -> set[Fact]:
-        """All that something with these facts already has `relation` to. Stated `only` and ranges count."""
+    def _related(self, start: Context, relation: int) -> set[Fact]:
+        """All that it already has `relation` to. Projected triples count, such as those from `only`."""
         rules, found = self._rules, set[Fact]()
 
-        def step(state: tuple[int | None, int]) -> list[tuple[int | None, int]]:
-            node, wanted = state
-            following: list[tuple[int | None, int]] = []
-            for fact in facts if node is None else self._saturation.facts(node):
-                for stated, filler in (*rules.links.get(fact, ()), *self._restrictions.get(fact, ())):
-                    if wanted in (wider := rules.wider(stated)):
-                        found.update(self._saturation.facts(filler))
-                    following += [
-                        (filler, second)
-                        for (first, second), wholes in rules.chains.items()
-                        if first in wider and any(wanted in rules.wider(whole) for whole in wholes)
-                    ]
+        def step(state: tuple[Context, int]) -> list[tuple[Context, int]]:
+            (context, wanted), following = state, []
+            projected = [link for fact in context.facts for link in self._projected.get(fact, ())]
+            for stated, filler in (*context.links, *projected):
+                if wanted in (wider := rules.wider(stated)):
+                    found.update(self._saturation.of([filler]).facts)
+                for (first, second), wholes in rules.chains.items():
+                    if first in wider and any(wanted in rules.wider(whole) for whole in wholes):
+                        following.append((self._saturation.of([filler]), second))
             return following
 
-        start: tuple[int | None, int] = (None, relation)
-        reachable(start, step)
+        reachable((start, relation), step)
         return found
-
-
-def _is_clash(fact: Fact) -> bool:
-    return not isinstance(fact, int) and fact[0] == CLASH

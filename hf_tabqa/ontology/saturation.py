@@ -1,106 +1,87 @@
-"""Derives all that a class or an individual is under, by the rules of OWL 2 EL, and only on demand."""
+"""Derives, on demand, what follows from being under some classes.
 
-from collections import Counter, defaultdict
+The rules are those of OWL 2 EL, with universal restrictions, functional properties and one union at a time.
+"""
+
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
 from hf_tabqa.ontology.axioms import THING
-from hf_tabqa.ontology.graph import reachable
-from hf_tabqa.ontology.ontology import HEAD, HIERARCHY, RELATION, TAIL, Ontology, in_views
-from hf_tabqa.ontology.triples import View
-from hf_tabqa.ontology.vocabulary import SAME_AS
+from hf_tabqa.ontology.rules import Rules, grouped
 
 CLASH = "clash"
+_MOST_CASES = 50
 
 Fact: TypeAlias = int | tuple[int | str, int]
 """A class; (r, A) for ∃r.A; or (CLASH, group) for being under two classes of a disjoint group."""
 
 
-class Rules:
-    """The ontology's axioms, indexed by what sets each off."""
+class Context:
+    """All that is known of something which has the facts of `core`. A `case` of a union splits no further."""
 
-    def __init__(self, ontology: Ontology) -> None:
-        axioms, triples = ontology.axioms, ontology.triples
-        narrower = grouped(axioms.subproperties)
-        relations = set(triples[:, RELATION].tolist()).union(*axioms.subproperties)
-        self._wider = {r: reachable(r, lambda other: narrower.get(other, ())) for r in relations}
-        self.ranges, inverses = grouped(axioms.ranges), grouped(axioms.inverses)
-        stated = triples[in_views(triples, View.OBJECT, View.DATA), HEAD:].tolist()
-        stated += [[t, s, h] for h, r, t in stated for wide in self.wider(r) for s in inverses.get(wide, ())]
-        same = [(h, t) for h, r, t in stated if r == ontology.ids.get(SAME_AS)]
-        ranged = [(t, kind) for _, r, t in stated for kind in self.range_of(r)]
-        hierarchy = triples[in_views(triples, *HIERARCHY)][:, [HEAD, TAIL]].tolist()
-        self.parents = grouped([*hierarchy, *axioms.inclusions, *same, *ranged])
-        self.links = grouped((h, (r, t)) for h, r, t in (*axioms.existentials, *stated))
-        self.triggers = grouped(((r, filler), node) for node, r, filler in axioms.triggers)
-        self.fillers = {filler for _, _, filler in axioms.triggers}
-        self.chains = grouped(((first, second), whole) for first, second, whole in axioms.chains)
-        self.groups = grouped(
-            (member, group) for group, members in enumerate(axioms.disjoint) for member in set(members)
-        )
-        # A conjunction waits on its rarest member: a common genus would set off thousands.
-        uses = Counter(member for _, *members in axioms.conjunctions for member in members)
-        self.conjunctions = grouped(
-            (min(row[1:], key=uses.__getitem__), row) for row in axioms.conjunctions if row[1:]
-        )
-
-    def wider(self, relation: int) -> list[int]:
-        return self._wider.get(relation) or [relation]
-
-    def range_of(self, relation: int) -> list[int]:
-        return [kind for wide in self.wider(relation) for kind in self.ranges.get(wide, ())]
-
-
-class _Context:
-    def __init__(self) -> None:
+    def __init__(self, core: frozenset[Fact], case: bool) -> None:
+        self.core, self.case = core, case
         self.facts: set[Fact] = set()
-        self.sources: dict[_Context, list[int]] = {}
-        self.targets: list[_Context] = []
+        self.clashes: set[Fact] = set()
+        self.links: list[Any] = [fact for fact in core if not isinstance(fact, int)]
+        self.universals: list[tuple[int, int]] = []
+        self.targets: set[tuple[int, Context]] = set()
         self.waiting: dict[int, list[list[int]]] = {}
-        self.met: set[int] = set()
+        self.groups: set[int] = set()
 
 
 class Saturation:
+    """Facts only flow into a context from those that it reaches, so each is final once a query has ended."""
+
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._contexts: dict[int, _Context] = {}
-        self._todo: list[tuple[_Context, Fact]] = []
+        self._contexts: dict[tuple[frozenset[Fact], bool], Context] = {}
+        self._begin()
 
-    def facts(self, node: int) -> set[Fact]:
-        context = self._context(node)
-        self._run()
-        return context.facts
+    def _begin(self) -> None:
+        self._todo: list[tuple[Context, Fact]] = []
+        self._unlinked: dict[Context, None] = {}
+        self._unsplit: list[tuple[Context, list[int]]] = []
+        self._splits: list[tuple[Context, list[Context]]] = []
+        self._sources: dict[Context, list[tuple[int, Context]]] = {}
 
-    def supposing(self, classes: Iterable[int], links: Iterable[tuple[int, int]] = ()) -> set[Fact]:
-        """The facts of something that is under all `classes` and has all `links`. It leaves no trace."""
-        context = _Context()
-        self._todo += [(context, node) for node in (THING, *classes)]
-        for relation, filler in links:
-            self._link(context, relation, filler)
-        self._run()
-        for target in context.targets:
-            target.sources.pop(context, None)
-        return context.facts
+    def of(self, core: Iterable[Fact]) -> Context:
+        context = self._context(core)
+        while self._todo or self._link() or self._split() or self._join():
+            self._derive()
+        # Combinations are seldom asked about twice, and there are many.
+        for new in self._sources if len(context.core) > 1 else ():
+            if new.core >= context.core:
+                del self._contexts[new.core, new.case]
+        self._begin()
+        return context
 
-    def _context(self, node: int) -> _Context:
-        if node not in self._contexts:
-            self._contexts[node] = context = _Context()
-            self._todo += [(context, node), (context, THING)]
-        return self._contexts[node]
+    def bounds(self, context: Context, relation: int) -> list[int]:
+        """What everything is under that `context` has `relation` to."""
+        wider = self._rules.wider(relation)
+        return [*self._rules.range_of(relation), *(filler for r, filler in context.universals if r in wider)]
 
-    def _run(self) -> None:
+    def _context(self, core: Iterable[Fact], case: bool = False) -> Context:
+        if (key := (frozenset(core), case)) not in self._contexts:
+            self._contexts[key] = context = Context(*key)
+            self._sources[context], self._unlinked[context] = [], None
+            self._todo += [(context, fact) for fact in (*context.core, THING)]
+        return self._contexts[key]
+
+    def _derive(self) -> None:
         while self._todo:
             context, fact = self._todo.pop()
             if fact not in context.facts:
                 context.facts.add(fact)
                 self._todo += [(context, other) for other in self._consequences(context, fact)]
-                for source, relations in context.sources.items():
-                    for relation in relations:
-                        self._pass(fact, relation, source)
+                for relation, source in self._sources[context]:
+                    self._pass(fact, relation, source)
 
-    def _consequences(self, context: _Context, fact: Fact) -> Iterator[Fact]:
+    def _consequences(self, context: Context, fact: Fact) -> Iterator[Fact]:
         rules = self._rules
         if not isinstance(fact, int):
+            if fact[0] == CLASH:
+                context.clashes.add(fact)
             yield from rules.triggers.get(fact, ())
             return
         yield from rules.parents.get(fact, ())
@@ -110,37 +91,59 @@ class Saturation:
             else:
                 yield conjunction[0]
         groups = rules.groups.get(fact, ())
-        yield from ((CLASH, group) for group in groups if group in context.met)
-        context.met.update(groups)
-        for relation, filler in rules.links.get(fact, ()):
-            self._link(context, relation, filler)
+        yield from ((CLASH, group) for group in groups if group in context.groups)
+        context.groups.update(groups)
+        if fact in rules.links or fact in rules.universals:
+            context.links += rules.links.get(fact, ())
+            context.universals += [rules.universals[fact]] if fact in rules.universals else []
+            self._unlinked[context] = None
+        if not context.case and 0 < len(rules.unions.get(fact, ())) <= _MOST_CASES:
+            self._unsplit.append((context, rules.unions[fact]))
 
-    def _link(self, source: _Context, relation: int, filler: int) -> None:
-        target = self._context(filler)
-        target.sources.setdefault(source, []).append(relation)
-        source.targets.append(target)
-        for fact in target.facts:
-            self._pass(fact, relation, source)
+    def _link(self) -> bool:
+        """A link leads to its filler within the bounds. A functional property's fillers are one thing."""
+        rules, sources, self._unlinked = self._rules, self._unlinked, {}
+        for source in sources:
+            single = grouped(
+                (s, filler)
+                for r, filler in source.links
+                for s in rules.functional.intersection(rules.wider(r))
+            )
+            for relation, filler in source.links:
+                same = (other for wide in rules.wider(relation) for other in single.get(wide, ()))
+                bounds = {*self.bounds(source, relation)}.difference(rules.parents.get(filler, ()))
+                target = self._context([filler, *same, *bounds])
+                if (relation, target) not in source.targets:
+                    source.targets.add((relation, target))
+                    self._sources.get(target, []).append((relation, source))
+                    for fact in target.facts:
+                        self._pass(fact, relation, source)
+        return bool(self._todo)
 
-    def _pass(self, fact: Fact, relation: int, source: _Context) -> None:
+    def _pass(self, fact: Fact, relation: int, source: Context) -> None:
         """What a fact of a link's target says of its source, if any axiom asks about that filler."""
         rules = self._rules
         if isinstance(fact, int):
-            passed: list[Fact] = (
-                [(wide, fact) for wide in rules.wider(relation)] if fact in rules.fillers else []
-            )
+            if fact in rules.fillers:
+                self._todo += [(source, (wide, fact)) for wide in rules.wider(relation)]
         elif fact[0] == CLASH:
-            passed = [fact]
-        else:
-            wholes = (
-                whole for wide in rules.wider(relation) for whole in rules.chains.get((wide, fact[0]), ())
-            )
-            passed = [(wide, fact[1]) for whole in wholes for wide in rules.wider(whole)]
-        self._todo += [(source, other) for other in passed]
+            self._todo.append((source, fact))
+        elif rules.chains:
+            wholes = (whole for r in rules.wider(relation) for whole in rules.chains.get((r, fact[0]), ()))
+            self._todo += [(source, (wide, fact[1])) for whole in wholes for wide in rules.wider(whole)]
 
+    def _split(self) -> bool:
+        for context, members in self._unsplit:
+            if context.facts.isdisjoint(members):
+                cases = [self._context([*context.core, member], case=True) for member in members]
+                self._splits.append((context, cases))
+        self._unsplit = []
+        return bool(self._todo)
 
-def grouped(pairs: Iterable[Any]) -> dict[Any, list[Any]]:
-    groups = defaultdict(list)
-    for key, value in pairs:
-        groups[key].append(value)
-    return dict(groups)
+    def _join(self) -> bool:
+        """What holds in every possible case holds. If none is possible, their clashes do."""
+        for context, cases in self._splits:
+            possible = [case.facts for case in cases if case.clashes <= context.clashes]
+            common = set.intersection(*possible) if possible else set().union(*(c.clashes for c in cases))
+            self._todo += [(context, fact) for fact in common - context.facts]
+        return bool(self._todo)

@@ -15,6 +15,9 @@ DECLARED = (
     + "".join(f"Declaration(Class(:{name})) " for name in "ABCD")
 )
 DEFINED = "EquivalentClasses(:B ObjectIntersectionOf(:C ObjectSomeValuesFrom(:r :D))) SubClassOf(:A :C) "
+ONLY = "SubClassOf(:A ObjectAllValuesFrom(:r ObjectUnionOf(:C :Y)))"
+SOME = "SubClassOf(:B ObjectSomeValuesFrom(:r :D))"
+TWO = "SubClassOf(:A ObjectSomeValuesFrom(:r :C)) SubClassOf(:A ObjectSomeValuesFrom(:r :Y))"
 
 
 def admits(ontology, triple):
@@ -45,6 +48,18 @@ CASES = [
     ("A subClassOf B", "SubClassOf(:A :C) SubClassOf(:B :D)", "DisjointClasses(:C :D :Y)"),
     ("A subClassOf B", "SubClassOf(:C :A) SubClassOf(:C :D)", "DisjointClasses(:D :B)"),
     ("A subClassOf B", "", "SubClassOf(:A ObjectComplementOf(:B))"),
+    ("A subClassOf B", "SubClassOf(:A ObjectUnionOf(:C :D)) SubClassOf(:C :B)", "SubClassOf(:D :B)"),
+    ("A subClassOf B", f"{ONLY} EquivalentClasses(:B ObjectAllValuesFrom(:r :Z))", "SubClassOf(:C :Z)"),
+    ("A subClassOf B", f"{ONLY} {SOME} DisjointClasses(:D :C)", "DisjointClasses(:D :Z)"),
+    ("A subClassOf B", "EquivalentClasses(:B ObjectComplementOf(:C))", "DisjointClasses(:A :C)"),
+    ("A subClassOf B", f"{TWO} EquivalentClasses(:B ObjectMinCardinality(2 :r))", "DisjointClasses(:C :Z)"),
+    ("A subClassOf B", f"{TWO} {SOME} DisjointClasses(:D :Z)", "FunctionalObjectProperty(:r)"),
+    (
+        "A subClassOf B",
+        f"{ONLY} SubClassOf(:B ObjectComplementOf(ObjectAllValuesFrom(:r :Z)))",
+        "SubClassOf(:C :Z)",
+    ),
+    ("A r D", f"{ONLY} DisjointClasses(:D :C)", "DisjointClasses(:D :Z)"),
     ("a type B", "ClassAssertion(:A :a)", "DisjointUnion(:C :A :B)"),
     ("a type B", "ClassAssertion(:A :a)", "SubClassOf(:A :B)"),
     ("a type B", "ClassAssertion(:B :b)", "SameIndividual(:a :b)"),

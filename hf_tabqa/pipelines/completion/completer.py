@@ -16,7 +16,7 @@ from hf_tabqa.modeling.ranking import Ranker
 from hf_tabqa.ontology.lists import read_entities, read_pairs
 from hf_tabqa.ontology.ontology import RELATION, VIEWS, in_views
 from hf_tabqa.ontology.reasoning import Reasoner
-from hf_tabqa.ontology.saturation import grouped
+from hf_tabqa.ontology.rules import grouped
 from hf_tabqa.ontology.triples import View
 from hf_tabqa.pipelines.completion import auditing, evaluation
 from hf_tabqa.pipelines.completion.requests import Rejected, Request, Requests

@@ -8,7 +8,7 @@ from hf_tabqa.modeling.ranking import Ranker
 from hf_tabqa.ontology.entities import Kind
 from hf_tabqa.ontology.graph import reachable
 from hf_tabqa.ontology.ontology import HEAD, HIERARCHY, TAIL, in_views
-from hf_tabqa.ontology.saturation import grouped
+from hf_tabqa.ontology.rules import grouped
 from hf_tabqa.ontology.splits import by_relation, unrelated
 
 

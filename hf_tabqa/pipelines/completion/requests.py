@@ -12,7 +12,7 @@ from hf_tabqa.ontology.lists import entries, located
 from hf_tabqa.ontology.lookup import Lookup, new_term
 from hf_tabqa.ontology.ontology import HIERARCHY, RELATION, TAIL, VIEW, VIEWS, Ontology
 from hf_tabqa.ontology.reasoning import Reasoner
-from hf_tabqa.ontology.saturation import grouped
+from hf_tabqa.ontology.rules import grouped
 from hf_tabqa.ontology.triples import View
 
 Rejected = str | Path | Iterable[Sequence[str]]
