@@ -13,7 +13,7 @@ from hf_tabqa.errors import TabQAError
 from hf_tabqa.files import read_text
 from hf_tabqa.ontology.entities import Kind
 from hf_tabqa.ontology.lookup import Lookup, is_iri
-from hf_tabqa.ontology.ontology import VIEWS, Ontology, as_triples
+from hf_tabqa.ontology.ontology import HEAD, HIERARCHY, TAIL, VIEWS, Ontology, as_triples, in_views
 from hf_tabqa.ontology.triples import View
 from hf_tabqa.ontology.vocabulary import OWL
 
@@ -21,16 +21,21 @@ logger = logging.getLogger(__name__)
 
 _THING = ("owl:thing", f"{OWL}Thing".lower())
 _HEADER = re.compile(r"entit(?:y|ies)|terms?|labels?|iris?|ids?", re.IGNORECASE)
+_TITLE_ROWS = 6
 
 
 def read_pairs(path: Path, ontology: Ontology) -> np.ndarray:
     """Subclass and type triples, from rows of a class or an individual, then a class."""
     lookup, triples = Lookup(ontology), []
+    true = np.concatenate([ontology.triples, ontology.held_out])
+    stated = {*map(tuple, true[in_views(true, *HIERARCHY)][:, [HEAD, TAIL]].tolist())}
     for where, cells in entries(path, lookup):
         with located(where):
             if len(cells) != 2:
                 raise TabQAError(f"expected two entities, and found {len(cells)} cells")
             head, tail = lookup.require(cells[0]), lookup.require(cells[1], Kind.CLASS)
+            if (tail, head) in stated and (head, tail) not in stated:
+                raise TabQAError("the parent comes first; give the child, then its parent")
             if head == tail or Kind.CLASS not in ontology.entities[tail].kind:
                 raise TabQAError("the second entity must be a class, and another than the first")
         view = View.SUBCLASS if Kind.CLASS in ontology.entities[head].kind else View.TYPE
@@ -59,13 +64,31 @@ def read_entities(path: Path, ontology: Ontology) -> list[list[int]]:
 
 
 def read_terms(path: Path) -> list[str]:
-    """One IRI or label a line, under an optional header such as "label". Labels may hold commas."""
-    lines = (line.strip().rstrip(",;\t") for line in read_text(path).split("\n"))
-    terms = [re.sub(r'^"(.*)"$', lambda quoted: quoted[1].replace('""', '"'), line) for line in lines]
-    terms = [term for term in terms if term.strip() and not term.startswith("#")]
-    if not (terms := terms[1:] if terms and _HEADER.fullmatch(terms[0]) else terms):
+    """IRIs or labels: one a line, or a column of a CSV or TSV file."""
+    text = read_text(path)
+    terms = _column(path, text) if {".csv", ".tsv"} & {*map(str.lower, path.suffixes)} else text.split("\n")
+    if not (terms := [" ".join(term.split()) for term in terms if term.strip() and term[0] != "#"]):
         raise TabQAError(f"{path}: lists no entity")
     return terms
+
+
+def _column(path: Path, text: str) -> list[str]:
+    """The one under a header such as "label", or else the only one."""
+    rows = read_rows(text, str(path))[0]
+    for number, row in enumerate(rows[:_TITLE_ROWS]):
+        if columns := [column for column, cell in enumerate(row) if _HEADER.fullmatch(cell.strip())]:
+            if any(map(any, rows[:number])):
+                logger.warning("%s: the rows above row %d are taken for a title.", path, number + 1)
+            below = rows[number + 1 :]
+            if not any(any(cells[len(row) :]) for cells in below):
+                return [
+                    next((cells[c] for c in columns if c < len(cells) and cells[c].strip()), "")
+                    for cells in below
+                ]
+    filled = [[cell for cell in row if cell.strip()] for row in rows]
+    if wide := [number for number, cells in enumerate(filled, start=1) if len(cells) > 1]:
+        raise TabQAError(f"{path}, row {wide[0]}: several cells; quote commas, or head one column 'label'")
+    return [cell for cells in filled for cell in cells]
 
 
 def entries(path: Path, lookup: Lookup) -> Iterator[tuple[str, list[str]]]:

@@ -12,6 +12,7 @@ from hf_tabqa.ontology.vocabulary import local_name
 
 _IRI = re.compile(r"(?:[A-Za-z][\w+.-]*://|urn:)\S+", re.IGNORECASE)
 _PREFIXED = re.compile(r"([A-Za-z][\w.-]*)?:(\S+)")
+_STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d\u2013", "''\"\"-")
 
 THINGS = Kind.CLASS | Kind.INDIVIDUAL
 
@@ -76,4 +77,4 @@ def _bare(text: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(text.casefold().translate(_STRAIGHT).split())

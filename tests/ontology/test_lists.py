@@ -35,6 +35,7 @@ def test_pairs_read_alike_however_they_are_saved(instruments, tmp_path_factory, 
         ("http://example.org/a http://example.org/b", "row 1: 'http://example.org/a' is not"),
         ("Oboe\tReed\tPart", "expected two entities"),
         (f"Oboe\t{NAMESPACE}flautist", "must be a class"),
+        ("Reed\tSingleReed", "the parent comes first"),
         ("child\tparent", "names no entity"),
     ],
 )
@@ -51,9 +52,24 @@ def test_ancestors_may_name_owl_thing(instruments, tmp_path):
     ]
 
 
-def test_terms_keep_their_commas(tmp_path):
-    (tmp_path / "a.txt").write_text('Label\nbeer, light\n\n"jam, ""red"""\r\n rye;\n')
-    assert read_terms(tmp_path / "a.txt") == ["beer, light", 'jam, "red"', "rye"]
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "beer, light\n\n# a note\n rye \r\n"),
+        ("a.csv", '"beer, light"\nrye\n'),
+        ("a.CSV", "New terms;\n;\nNote;Label\nsoon;beer, light\n;rye\n"),
+        ("a.tsv", "IRI\tlabel\n\tbeer, light\nrye\tRye\n"),
+    ],
+)
+def test_terms_are_lines_or_one_column(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    assert read_terms(tmp_path / name) == ["beer, light", "rye"]
+
+
+def test_an_unquoted_comma_in_a_column_of_terms_is_named(tmp_path):
+    (tmp_path / "a.csv").write_text("label\nbeer, light\n")
+    with pytest.raises(TabQAError, match="row 2: several cells"):
+        read_terms(tmp_path / "a.csv")
 
 
 def test_a_name_finds_one_entity_or_says_why_not(ontology_of):
