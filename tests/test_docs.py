@@ -21,6 +21,8 @@ def code_of(path):
     ("page", "printed"),
     [
         ("docs/asking.md", "$468 million"),
+        ("docs/completing.md", "bass clarinet [('clarinet'"),
+        ("docs/ontology-method.md", "eval_subclass_auc"),
         ("docs/programs.md", "= 0.34"),
         ("docs/training.md", "eval_execution_accuracy"),
         ("notebooks/asking.ipynb", "North America"),

@@ -121,7 +121,7 @@ class TabQAModel(PreTrainedModel):
             return cls._load(name, *args, **kwargs)
         except TabQAError:
             raise
-        except (OSError, ValueError, TypeError, RuntimeError, SafetensorError) as error:
+        except (OSError, ValueError, TypeError, KeyError, RuntimeError, SafetensorError) as error:
             if not Path(name).is_dir():
                 raise TabQAError(
                     f"{name}: no such folder, and no such model could be fetched from the Hub"

@@ -16,6 +16,7 @@ SYNONYMS = (
 DEFINITIONS = (f"{OBO}IAO_0000115", f"{SKOS}definition")
 COMMENTS = (f"{RDFS}comment",)
 
+_SERIAL = re.compile(r"\d{3}")
 _WORD_BREAK = re.compile(r"[_\-\s]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
@@ -37,6 +38,20 @@ def annotations(graph: Graph, predicates: Iterable[str]) -> dict[str, list[str]]
     for _, _, text, name in sorted(usable):
         found.setdefault(name, []).append(text)
     return found
+
+
+def foreign_label(graph: Graph, name: str) -> str:
+    """A label in any language, for an IRI that is a mere identifier. Otherwise its words say more."""
+    if not is_identifier(name):
+        return ""
+    stated = (node for predicate in LABELS for node in graph.objects(name, predicate))
+    return min(
+        ((node.language, node.text) for node in stated if isinstance(node, Literal)), default=("", "")
+    )[1].strip()
+
+
+def is_identifier(iri: str) -> bool:
+    return _SERIAL.search(local_name(iri)) is not None
 
 
 def words_of(iri: str) -> str:

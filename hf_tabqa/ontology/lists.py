@@ -91,8 +91,10 @@ def _column(path: Path, text: str) -> list[str]:
     return [cell for cells in filled for cell in cells]
 
 
-def entries(path: Path, lookup: Lookup) -> Iterator[tuple[str, list[str]]]:
+def entries(path: Path, lookup: Lookup, *, may_be_empty: bool = False) -> Iterator[tuple[str, list[str]]]:
     """The place and the filled cells of each row, after any title or header, which names no entity."""
+    if may_be_empty and not path.read_bytes().strip():
+        return
     begun = False
     for number, row in enumerate(read_rows(read_text(path), str(path))[0], start=1):
         cells = [cell.strip() for cell in row if cell.strip()]
@@ -107,7 +109,7 @@ def entries(path: Path, lookup: Lookup) -> Iterator[tuple[str, list[str]]]:
             yield where, cells
         else:
             logger.warning("%s names no entity, and is taken for a heading.", where)
-    if not begun:
+    if not begun and not may_be_empty:
         raise TabQAError(f"{path}: names no entity of the ontology")
 
 

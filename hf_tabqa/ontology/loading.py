@@ -11,7 +11,7 @@ from hf_tabqa.ontology.axioms import read_axioms
 from hf_tabqa.ontology.entities import Entity, Kind
 from hf_tabqa.ontology.expressions import entities as named
 from hf_tabqa.ontology.graph import Graph, load_graph
-from hf_tabqa.ontology.labels import COMMENTS, DEFINITIONS, LABELS, SYNONYMS, annotations
+from hf_tabqa.ontology.labels import COMMENTS, DEFINITIONS, LABELS, SYNONYMS, annotations, foreign_label
 from hf_tabqa.ontology.ontology import Ontology, as_triples
 from hf_tabqa.ontology.projection import deprecated_in, project_graph
 from hf_tabqa.ontology.triples import Triple, View
@@ -73,7 +73,9 @@ def _described(graph: Graph, kinds: dict[str, Kind]) -> list[Entity]:
     deprecated = deprecated_in(graph)
 
     def describe(iri: str) -> Entity:
-        label, *others = dict.fromkeys(labels.get(iri, [""]) + synonyms.get(iri, []))
+        label, *others = dict.fromkeys(
+            (labels.get(iri) or [foreign_label(graph, iri)]) + synonyms.get(iri, [])
+        )
         return Entity(
             iri, kinds[iri], label, tuple(others), " ".join(definitions.get(iri, ())), iri in deprecated
         )

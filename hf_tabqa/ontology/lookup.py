@@ -6,13 +6,14 @@ from functools import cached_property
 
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.ontology.entities import Entity, Kind
-from hf_tabqa.ontology.labels import words_of
+from hf_tabqa.ontology.labels import is_identifier, words_of
 from hf_tabqa.ontology.ontology import Ontology
-from hf_tabqa.ontology.vocabulary import local_name
+from hf_tabqa.ontology.vocabulary import SUBCLASS, TYPE, local_name
 
 _IRI = re.compile(r"(?:[A-Za-z][\w+.-]*://|urn:)\S+", re.IGNORECASE)
 _PREFIXED = re.compile(r"([A-Za-z][\w.-]*)?:(\S+)")
 _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d\u2013", "''\"\"-")
+_BUILT_IN = {"subclassof": SUBCLASS, "type": TYPE}  # an ontology may have a "type" of its own
 
 THINGS = Kind.CLASS | Kind.INDIVIDUAL
 
@@ -28,6 +29,7 @@ class Lookup:
     def find(self, text: str, kinds: Kind = THINGS) -> int | None:
         """By IRI, label or the IRI's tail (`Cat`, `zoo:Cat`, `GO:0005634`), in any letter case."""
         text, entities = _bare(text), self._ontology.entities
+        text = _BUILT_IN.get(text.lower(), text) if kinds == Kind.PROPERTY else text
         if (number := self._ontology.ids.get(text)) is not None:
             return number
         tails = [text]
@@ -66,7 +68,7 @@ def new_term(text: str, kind: Kind) -> Entity:
     text = _bare(text)
     is_name = is_iri(text) or _PREFIXED.fullmatch(text)
     term = Entity(text, kind) if is_iri(text) else Entity("", kind, " ".join(text.split()))
-    if (is_name and re.search(r"\d{3}", local_name(text))) or not re.search(r"[^\W\d_]", term.text):
+    if (is_name and is_identifier(text)) or not re.search(r"[^\W\d_]", term.text):
         raise TabQAError(f"'{text}' is not in the ontology; give a new term by its label")
     return term
 

@@ -36,3 +36,10 @@ def test_too_many_entities_are_refused(ontology_of, monkeypatch):
     monkeypatch.setattr(loading, "MAX_ENTITIES", 3)
     with pytest.raises(ValueError, match="limit of 3"):
         ontology_of(":A rdfs:subClassOf :B .")
+
+
+def test_a_label_in_another_language_names_only_an_identifier(ontology_of):
+    ontology = ontology_of(
+        ':X_0012 rdfs:label "Katze"@de ; rdfs:subClassOf :Pet . :Pet rdfs:label "Tier"@de .'
+    )
+    assert [entity.text for entity in ontology.entities if entity.kind == Kind.CLASS] == ["pet", "katze"]

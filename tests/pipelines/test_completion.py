@@ -69,6 +69,8 @@ def test_rejected_suggestions_are_skipped(completer, tmp_path):
         completer.suggest(asked, top=3),
         completer.suggest(asked, top=2, rejected=tmp_path / "no.csv"),
     )
+    (tmp_path / "none.csv").touch()
+    assert completer.suggest(asked, top=3, rejected=tmp_path / "none.csv") == before
     assert list(map(names, after)) == [names(before[0])[1:], names(before[1])[1:], names(before[2])[:2]]
 
 

@@ -91,7 +91,7 @@ class Requests:
         """By subject, a relation or None for any, and a tail."""
         lookup, found = self._lookup, []
         rows = (
-            entries(Path(rejected), lookup)
+            entries(Path(rejected), lookup, may_be_empty=True)
             if isinstance(rejected, str | Path)
             else (("rejected", list(row)) for row in rejected)
         )
