@@ -27,7 +27,7 @@ def read_text(path: Path, limit: int = 1_000_000_000) -> str:
         raise TabQAError(f"{path}: longer than the limit of {limit:,} characters")
     if "\0" in text:
         raise TabQAError(f"{path}: not UTF-8 text; save it as UTF-8")
-    if not text.strip():
+    if not text or text.isspace():
         raise TabQAError(f"{path}: the file is empty")
     return text
 
