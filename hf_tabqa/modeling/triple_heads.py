@@ -72,7 +72,7 @@ class TripleHeads(nn.Module):
         """A head trained on few `triples`, (views,), overfits, so it gets as little as half its say."""
         for head, count in zip(self.views, triples.tolist(), strict=True):
             for values in head.get_submodule("output").parameters():
-                values *= (count + 100) / (count + 200)
+                values.mul_((count + 100) / (count + 200))
 
 
 def view_losses(logits: Tensor, labels: Tensor, counts: Tensor, views: Tensor) -> tuple[Tensor, Tensor]:
