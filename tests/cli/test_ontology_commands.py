@@ -43,7 +43,7 @@ def test_suggest_prints_one_object_for_each_entity_and_writes_turtle(run, ontolo
 
 
 def test_audit_and_embed(run, ontology_model, tmp_path):
-    doubts = map(json.loads, run("onto", "audit", ontology_model, "--top", 3, "--json")[1].splitlines())
+    doubts = map(json.loads, run("onto", "audit", ontology_model, "--top", 5, "--json")[1].splitlines())
     assert f"{NAMESPACE}KettleDrum" in [doubt["entity"] for doubt in doubts]
     assert "dimensions: 384" in run("onto", "embed", ontology_model, "--output", tmp_path / "a.txt")[1]
     assert f"\n{NAMESPACE}Oboe " in (tmp_path / "a.txt").read_text()

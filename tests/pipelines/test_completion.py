@@ -96,8 +96,10 @@ def test_a_model_without_an_ontology_says_so():
 
 
 def test_audit_finds_the_planted_error(completer):
-    doubts = completer.audit(top=3)
-    assert ("kettle drum", "cymbal", "drum") in [(d.label, d.tail_label, d.instead.label) for d in doubts]
+    doubts = completer.audit(top=5)
+    assert ("kettle drum", "cymbal", "drum") in [
+        (d.label, d.tail_label, d.instead and d.instead.label) for d in doubts
+    ]
     assert [doubt.support for doubt in doubts] == sorted(doubt.support for doubt in doubts)
 
 

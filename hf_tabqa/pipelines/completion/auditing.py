@@ -16,7 +16,7 @@ from hf_tabqa.ontology.splits import by_relation, folds
 from hf_tabqa.pipelines.completion.results import Doubt
 from hf_tabqa.pipelines.completion.suggesting import suggestions
 
-_FOLDS, _DOUBTFUL = 20, 0.02
+_FOLDS, _DOUBTFUL = 20, 0.05
 
 
 def audit(model: TabQAModel, audited: np.ndarray, allowed: np.ndarray, top: int) -> list[Doubt]:
