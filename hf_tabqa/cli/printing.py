@@ -13,12 +13,16 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
+def _block(lines: list[str]) -> str:
+    return "\n".join(map(printable, lines)) + "\n"
+
+
 def format_answer(answer: "Answer") -> str:
     lines = [answer.question, f"  Answer:     {answer.display}"]
     if answer.program is not None:
         lines += [f"  Program:    {answer.program}", f"  Confidence: {answer.confidence:.0%}", "  Evidence:"]
         lines += [f"    {_evidence(evidence)}" for evidence in answer.evidence]
-    return "\n".join(map(printable, lines)) + "\n"
+    return _block(lines)
 
 
 def _evidence(evidence: "Evidence") -> str:
@@ -39,7 +43,7 @@ def format_completion(completion: "Completion") -> str:
     lines += [line for suggestion in completion.suggestions for line in _suggestion(suggestion)] or [
         "  no suggestion"
     ]
-    return "\n".join(map(printable, lines)) + "\n"
+    return _block(lines)
 
 
 def _suggestion(suggestion: "Suggestion") -> list[str]:
@@ -56,7 +60,7 @@ def format_doubt(doubt: "Doubt") -> str:
     ]
     if instead := doubt.instead:
         lines += [f"  instead: {instead.label} ({instead.iri})", f"           {instead.reason}"]
-    return "\n".join(map(printable, lines)) + "\n"
+    return _block(lines)
 
 
 def format_scores(scores: Mapping[str, float], digits: int = 2) -> str:

@@ -13,7 +13,7 @@ from hf_tabqa.errors import TabQAError
 from hf_tabqa.files import read_text
 from hf_tabqa.ontology.entities import Kind
 from hf_tabqa.ontology.lookup import Lookup, is_iri
-from hf_tabqa.ontology.ontology import HEAD, HIERARCHY, TAIL, VIEWS, Ontology, as_triples, in_views
+from hf_tabqa.ontology.ontology import VIEWS, Ontology, as_triples, hierarchy_pairs
 from hf_tabqa.ontology.triples import View
 from hf_tabqa.ontology.vocabulary import OWL
 
@@ -27,8 +27,7 @@ _TITLE_ROWS = 6
 def read_pairs(path: Path, ontology: Ontology) -> np.ndarray:
     """Subclass and type triples, from rows of a class or an individual, then a class."""
     lookup, triples = Lookup(ontology), []
-    true = np.concatenate([ontology.triples, ontology.held_out])
-    stated = {*map(tuple, true[in_views(true, *HIERARCHY)][:, [HEAD, TAIL]].tolist())}
+    stated = set(hierarchy_pairs(ontology.triples, ontology.held_out))
     for where, cells in entries(path, lookup):
         with located(where):
             if len(cells) != 2:

@@ -26,6 +26,12 @@ def in_views(triples: np.ndarray, *views: View) -> np.ndarray:
     return np.isin(triples[:, VIEW], [VIEWS.index(view) for view in views])
 
 
+def hierarchy_pairs(*parts: np.ndarray) -> list[tuple[int, int]]:
+    """The child and the parent of each subclass or type triple."""
+    triples = np.concatenate(parts)
+    return [(child, parent) for _, child, _, parent in triples[in_views(triples, *HIERARCHY)].tolist()]
+
+
 @dataclass(frozen=True, eq=False)
 class Ontology:
     """

@@ -5,7 +5,7 @@ from functools import cache
 
 from hf_tabqa.ontology.definitions import Definitions
 from hf_tabqa.ontology.graph import reachable
-from hf_tabqa.ontology.ontology import HEAD, HIERARCHY, TAIL, Ontology, in_views
+from hf_tabqa.ontology.ontology import HEAD, HIERARCHY, Ontology, hierarchy_pairs, in_views
 from hf_tabqa.ontology.rules import Rules, grouped
 from hf_tabqa.ontology.saturation import Context, Fact, Saturation
 from hf_tabqa.ontology.triples import View
@@ -16,7 +16,7 @@ class Reasoner:
         triples = ontology.triples
         self._rules = Rules(ontology)
         self._saturation = Saturation(self._rules)
-        self._children = grouped(triples[in_views(triples, *HIERARCHY)][:, [TAIL, HEAD]].tolist())
+        self._children = grouped((parent, child) for child, parent in hierarchy_pairs(triples))
         projected = triples[in_views(triples, View.CLASS_PROPERTY), HEAD:].tolist()
         self._projected = grouped((h, (r, t)) for h, r, t in projected)
         self._definitions = Definitions(ontology.axioms, self._rules, self._saturation)
@@ -34,6 +34,7 @@ class Reasoner:
         own, rules, of = [] if head is None else [head], self._rules, self._saturation.of
         context, kin = of(own), cache(lambda: self._kin(own))
         is_under, denied = self._definitions.is_under, self._definitions.denied
+        already_denied = cache(lambda: denied(context))
         related = set() if view in HIERARCHY else self._related(context, relation)
 
         def test(tail: int) -> bool:
@@ -47,7 +48,7 @@ class Reasoner:
             after = of([*own, added])
             gained = after.facts - context.facts
             rivals = ((fact, kin().get(group, ())) for fact in gained for group in rules.groups.get(fact, ()))
-            is_possible = after.clashes <= context.clashes and denied(after) <= denied(context)
+            is_possible = after.clashes <= context.clashes and denied(after) <= already_denied()
             return is_possible and all({*others} <= {fact} for fact, others in rivals)
 
         return test

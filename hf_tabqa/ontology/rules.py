@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from hf_tabqa.ontology.graph import reachable
-from hf_tabqa.ontology.ontology import HEAD, HIERARCHY, RELATION, TAIL, Ontology, in_views
+from hf_tabqa.ontology.ontology import HEAD, RELATION, Ontology, hierarchy_pairs, in_views
 from hf_tabqa.ontology.triples import View
 from hf_tabqa.ontology.vocabulary import SAME_AS
 
@@ -30,8 +30,7 @@ class Rules:
         stated += [[t, s, h] for h, r, t in stated for wide in self.wider(r) for s in inverses.get(wide, ())]
         same = [(h, t) for h, r, t in stated if r == ontology.ids.get(SAME_AS)]
         ranged = {(t, kind) for _, r, t in stated for kind in self.range_of(r)}
-        hierarchy = triples[in_views(triples, *HIERARCHY)][:, [HEAD, TAIL]].tolist()
-        self.parents = grouped([*hierarchy, *axioms.inclusions, *same, *ranged])
+        self.parents = grouped([*hierarchy_pairs(triples), *axioms.inclusions, *same, *ranged])
         self.links = grouped((h, (r, t)) for h, r, t in (*axioms.existentials, *stated))
         self.triggers = grouped(((r, filler), node) for node, r, filler in axioms.triggers)
         self.fillers = {filler for _, _, filler in axioms.triggers}

@@ -7,7 +7,7 @@ from hf_tabqa.metrics.triple_rules import mean_rank, ranking_scores
 from hf_tabqa.modeling.ranking import Ranker
 from hf_tabqa.ontology.entities import Kind
 from hf_tabqa.ontology.graph import reachable
-from hf_tabqa.ontology.ontology import HEAD, HIERARCHY, TAIL, in_views
+from hf_tabqa.ontology.ontology import HEAD, TAIL, hierarchy_pairs
 from hf_tabqa.ontology.rules import grouped
 from hf_tabqa.ontology.splits import by_relation, unrelated
 
@@ -32,10 +32,8 @@ def evaluate(
     )
     if len(absent := test[~allowed[test[:, TAIL]], TAIL]):
         raise TabQAError(f"the answer {ontology.entities[absent[0]].iri} is not among the candidates")
-    stated, true = (
-        _parents(triples)
-        for triples in (ontology.triples, np.concatenate([ontology.triples, ontology.held_out, test]))
-    )
+    stated = grouped(hierarchy_pairs(ontology.triples))
+    true = grouped(hierarchy_pairs(ontology.triples, ontology.held_out, test))
 
     # The OWL2Vec* protocol lets stated parents compete, so the heads score them too.
     rivals = [[head, *stated.get(head, ())] for head in test[:, HEAD].tolist()]
@@ -45,8 +43,10 @@ def evaluate(
     for rows, ranking in ranker.rank(test, extra, allowed):
         for scores, (_, head, _, answer) in zip(ranking.everything(), test[rows].tolist(), strict=True):
             scores[~allowed] = -np.inf
-            indirect = set(reachable(head, lambda node: true.get(node, ()))).difference(true[head])
-            inferred = indirect if ancestors is None else ancestors.get(head, ())
+            if ancestors is None:
+                inferred = set(reachable(head, lambda node: true.get(node, ()))).difference(true[head])
+            else:
+                inferred = set(ancestors.get(head, ()))
             ranks.append(
                 [mean_rank(scores, answer, [head, *filtered]) for filtered in (true[head], inferred)]
             )
@@ -57,7 +57,3 @@ def evaluate(
         for name, value in ranking_scores(found).items()
     }
     return scores | {"count": len(test)}
-
-
-def _parents(triples: np.ndarray) -> dict[int, list[int]]:
-    return grouped(triples[in_views(triples, *HIERARCHY)][:, [HEAD, TAIL]].tolist())

@@ -9,7 +9,7 @@ import numpy as np
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.ontology.entities import Entity, Kind
 from hf_tabqa.ontology.lists import entries, located
-from hf_tabqa.ontology.lookup import Lookup, new_term
+from hf_tabqa.ontology.lookup import THINGS, Lookup, new_term
 from hf_tabqa.ontology.ontology import HIERARCHY, RELATION, TAIL, VIEW, VIEWS, Ontology
 from hf_tabqa.ontology.reasoning import Reasoner
 from hf_tabqa.ontology.rules import grouped
@@ -51,7 +51,7 @@ class Requests:
         else:
             number = self._lookup.require(name, Kind.PROPERTY)
             stated = ontology.triples[ontology.triples[:, RELATION] == number]
-            if not ontology.of_kind(Kind.CLASS | Kind.INDIVIDUAL)[stated[:, TAIL]].all():
+            if not ontology.of_kind(THINGS)[stated[:, TAIL]].all():
                 raise TabQAError(f"'{name}' is a data property; values are not suggested")
             found = {VIEWS[view]: number for view in np.unique(stated[:, VIEW])}
         if not (found := {view: number for view, number in found.items() if view in self._learned}):
@@ -77,12 +77,12 @@ class Requests:
 
         if names is None:
             return [r for n, e in enumerate(entities) if not e.deprecated and (r := request(e, n))]
-        requests = []
+        requests, wanted = [], _HEADS[next(iter(relations))]
         for name in names:
             head = self._lookup.find(name)
-            subject = new_term(name, _HEADS[next(iter(relations))]) if head is None else entities[head]
+            subject = new_term(name, wanted) if head is None else entities[head]
             if not (made := request(subject, head)):
-                kind = "a class" if _HEADS[next(iter(relations))] == Kind.CLASS else "an individual"
+                kind = "a class" if wanted == Kind.CLASS else "an individual"
                 raise TabQAError(f"'{name}' is not {kind}, so the model has no such triples for it")
             requests.append(made)
         return requests
