@@ -1,47 +1,109 @@
-"""Time and peak memory of `hf-tabqa ask`, start to exit, on generated files of growing size. Unix only."""
+"""Time and memory on generated files of growing size. Unix only; run it on an idle machine.
 
-import os
+For each file, a fresh process reads and indexes it, and then answers the same few questions twice.
+"""
+
 import random
-import subprocess
+import resource
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from datetime import date, timedelta
 from pathlib import Path
+from statistics import fmean
+
+import pandas as pd
+from reportlab.pdfgen.canvas import Canvas
 
 REPORT = Path(__file__).parent.parent / "examples" / "report.md"
+CASES = "1.md 200.md 2000.md 200.pdf 30.csv 10000.csv 100000.csv 100000.xlsx 100000.parquet"
+ON_SHEETS = (
+    "What is the total amount?",
+    "What was the average amount for North?",
+    "How many orders were there in March 2024?",
+    "Which product had the highest total amount?",
+    "What was the total amount for Tea in 2023?",
+    "What was the amount of order 1012?",
+)
+ON_REPORTS = (
+    "What was total revenue in 2025?",
+    "By what percentage did total revenue grow from 2024 to 2025?",
+    "What was the change in net income from 2024 to 2025?",
+    "What share of total revenue in 2025 came from electric bicycles?",
+)
 
 
-def sheet(rows: int) -> str:
+def write_sheet(path: Path, rows: int) -> None:
     chance = random.Random(0)
-    lines = (
-        f"Store {n},{chance.randrange(9999)},{chance.randrange(9999)},{chance.randrange(99)}"
-        for n in range(rows)
+    columns = {
+        "Order ID": range(1000, 1000 + rows),
+        "Date": sorted(date(2023, 1, 1) + timedelta(chance.randrange(730)) for _ in range(rows)),
+        "Region": chance.choices(["North", "South", "East", "West"], k=rows),
+        "Product": chance.choices(["Tea", "Cocoa", "Coffee", "Juice", "Milk"], k=rows),
+        "Amount": [chance.randrange(100, 99_999) / 100 for _ in range(rows)],
+    }
+    frame = pd.DataFrame(columns)
+    {".csv": frame.to_csv, ".xlsx": frame.to_excel, ".parquet": frame.to_parquet}[path.suffix](
+        path, index=False
     )
-    return "\n".join(["Store,Sales,Costs,Staff", *lines])
 
 
-def measure(name: str, *arguments: str) -> None:
+def write_report(path: Path, pages: int) -> None:
+    """Each page is the example report."""
+    text = REPORT.read_text("utf-8")
+    if path.suffix == ".md":
+        path.write_text(f"{text}\n" * pages, "utf-8")
+        return
+    canvas = Canvas(str(path))
+    for _ in range(pages):
+        canvas.setFont("Helvetica", 8)
+        for number, line in enumerate(line for line in text.split("\n") if "---" not in line):
+            for column, cell in enumerate(line.strip("|#").replace("*", "").split("|")):
+                canvas.drawString(40 + (80 + 70 * column) * bool(column), 800 - 11 * number, cell.strip())
+        canvas.showPage()
+    canvas.save()
+
+
+def measure(path: Path, questions: tuple[str, ...]) -> str:
+    import hf_tabqa
+    from hf_tabqa.cli.running import lasting_objects
+    from hf_tabqa.retrieval.index import index_of
+
+    answerer = hf_tabqa.Answerer()
+    answerer(REPORT, ON_REPORTS[0])
     started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "hf_tabqa", *arguments], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{name} failed")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    print(f"{name:28}{time.perf_counter() - started:7.2f} s{megabytes:7.0f} MB", flush=True)
+    with lasting_objects():
+        document = hf_tabqa.read(path)
+        index_of(document)
+    reading, rounds = time.perf_counter() - started, []
+    for _ in range(2):
+        rounds.append([])
+        for question in questions:
+            started = time.perf_counter()
+            answerer(document, question)
+            rounds[-1].append(1000 * (time.perf_counter() - started))
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        2**20 if sys.platform == "darwin" else 2**10
+    )
+    further = rounds[0][1:]
+    return (
+        f"read {reading:6.2f} s, first question {rounds[0][0]:4.0f} ms, further {fmean(further):4.0f} ms "
+        f"(slowest {max(further):4.0f}), asked again {fmean(rounds[1]):4.0f} ms, {megabytes:5.0f} MB"
+    )
 
 
 def main() -> None:
-    measure("--help", "--help")
-    revenue, sales = "What was total revenue in 2025?", "What is the total sales?"
-    cases = {
-        f"the example report x {n}": (".md", REPORT.read_text("utf-8") * n, revenue) for n in (1, 100, 1000)
-    }
-    cases |= {f"a sheet of {n:,} rows": (".csv", sheet(n), sales) for n in (3000, 30_000)}
     with tempfile.TemporaryDirectory() as folder:
-        for name, (suffix, text, question) in cases.items():
-            path = Path(folder, "input").with_suffix(suffix)
-            path.write_text(text, "utf-8")
-            measure(name, "ask", str(path), "-q", question)
+        for name in sys.argv[1:] or CASES.split():
+            path = Path(folder, name)
+            is_report = path.suffix in (".md", ".pdf")
+            (write_report if is_report else write_sheet)(path, int(path.stem))
+            with ProcessPoolExecutor(1) as pool:
+                print(
+                    f"{name:16}{pool.submit(measure, path, ON_REPORTS if is_report else ON_SHEETS).result()}",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from hf_tabqa.training.triples.arguments import TripleTrainingArguments
     from hf_tabqa.training.triples.trainer import TripleTrainer
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 DEFAULT_MODEL = str(Path(__file__).parent / "pretrained")
 

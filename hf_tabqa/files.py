@@ -43,6 +43,11 @@ def parse_json(text: str, source: str) -> Any:
         raise TabQAError(f"{source}: not valid JSON: {error}") from None
 
 
+def parse_json_lines(text: str, source: str) -> list[Any]:
+    lines = enumerate(text.split("\n"), start=1)
+    return [parse_json(line, f"{source}, line {number}") for number, line in lines if line.strip()]
+
+
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as partial:
         partial.write_text(text, encoding="utf-8")

@@ -14,6 +14,7 @@ TURTLE = "".join(
     f"@prefix {name}: <{iri}> . " for name, iri in (PREFIXES | {"": "http://example.org/"}).items()
 )
 REPORT = ROOT / "examples" / "report.md"
+STORED = ROOT / "tests" / "stored" / "questions-1"
 
 PAGE = {
     "pre_text": ["rent expense was $ 42 million in 2023 .", "the table shows results ( in millions ) ."],
@@ -75,3 +76,14 @@ def short(ontology, triples):
 
 def pick(ontology, *lines):
     return ontology.triples[[short(ontology, triple[None]) <= set(lines) for triple in ontology.triples]]
+
+
+LOG = [
+    ["Date", "Region", "Product", "Units", "Amount"],
+    ["2023-12-28", "North", "Tea", "2", "120"],
+    ["2024-01-15", "South", "Cocoa", "5", "80"],
+    ["2024-03-02", "North", "Cocoa", "1", "45"],
+    ["2024-03-20", "East", "Tea", "4", "300"],
+    ["2024-04-09", "South", "Tea", "3", "60"],
+    ["Total", "", "", "15", "605"],
+]

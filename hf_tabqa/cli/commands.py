@@ -7,11 +7,14 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 from typing import TYPE_CHECKING
 
-from hf_tabqa.cli.printing import format_answer, format_scores
+from hf_tabqa.cli.printing import format_answer, format_scores, printable
+from hf_tabqa.cli.prompt import typed_questions
 from hf_tabqa.cli.running import check_output, lasting_objects
+from hf_tabqa.errors import TabQAError
 
 if TYPE_CHECKING:
-    from hf_tabqa.data.finqa import Record
+    from hf_tabqa.data.split_files import Record
+    from hf_tabqa.metrics.benchmarks import Benchmark
     from hf_tabqa.metrics.submissions import Submission
     from hf_tabqa.pipelines.answering import Answerer
 
@@ -21,15 +24,39 @@ def ask(options: Namespace) -> None:
 
     from hf_tabqa.documents.question import read_question
     from hf_tabqa.documents.sources import read
+    from hf_tabqa.pipelines.batches import read_questions, writer_for
+    from hf_tabqa.retrieval.index import index_of
 
+    if options.top < 1:
+        raise TabQAError("--top must be at least 1")
     for question in options.question:
         read_question(question)
+    questions = options.question + (read_questions(options.questions) if options.questions else [])
+    if options.output:
+        check_output(options.output, [*options.files, *filter(None, [options.questions])])
+    write = options.output and writer_for(options.output)
     with lasting_objects():
         document = read(options.files, options.decimal)
-    answerer = _answerer(options.model)
-    for question in tqdm(options.question, "Answering", unit="question", leave=False, delay=3, disable=None):
-        answer = answerer(document, question)
-        tqdm.write(json.dumps(answer.to_dict()) if options.json else format_answer(answer))
+        index_of(document)
+    answerer, answers, failures = _answerer(options.model), [], 0
+    for question in (
+        tqdm(questions, "Answering", unit="question", leave=False, delay=3, disable=None)
+        if questions
+        else typed_questions()
+    ):
+        try:
+            answers.append(answer := answerer(document, question, options.top))
+        except TabQAError as error:  # only a typed question can be bad, and the next may be good
+            print(f"hf-tabqa: error: {printable(str(error))}", file=sys.stderr)
+            failures += 1
+            continue
+        if options.json or not (write and questions):
+            tqdm.write(json.dumps(answer.to_dict()) if options.json else format_answer(answer))
+            sys.stdout.flush()
+    if write:
+        write(answers)
+    if failures and not sys.stdin.isatty():
+        raise TabQAError(f"{failures} of the questions could not be read")
 
 
 def train(options: Namespace) -> None:
@@ -43,34 +70,34 @@ def train(options: Namespace) -> None:
 
 
 def predict(options: Namespace) -> None:
-    from hf_tabqa.data.finqa import load_records
-    from hf_tabqa.metrics.submissions import write_submission
-
-    records = load_records(options.data, options.split)
-    inputs = [] if options.data is None else [options.data, *options.data.glob(f"{options.split}.json*")]
-    check_output(options.output, inputs)
-    write_submission(options.output, _predictions(options.model, records))
+    benchmark, records = _records(options)
+    check_output(options.output, benchmark.builder.inputs(options.data) if options.data else [])
+    benchmark.layout.write(options.output, _predictions(options.model, benchmark, records))
 
 
 def evaluate(options: Namespace) -> None:
-    from hf_tabqa.data.finqa import load_records
-    from hf_tabqa.metrics.submissions import check_gold, read_submission, score
-
-    records = load_records(options.data, options.split)
-    check_gold(records)
+    benchmark, records = _records(options)
+    benchmark.check_gold(records)
     if options.predictions:
-        submission = read_submission(options.predictions)
+        submission = benchmark.layout.read(options.predictions)
     else:
-        submission = _predictions(options.model, records)
-    scores = score(submission, records)
+        submission = _predictions(options.model, benchmark, records)
+    scores = benchmark.score(submission, records)
     print(json.dumps(scores) if options.json else format_scores(scores))
 
 
-def _predictions(model: str, records: Sequence["Record"]) -> "Submission":
-    answerer = _answerer(model)
-    from hf_tabqa.pipelines.prediction import predict_finqa
+def _records(options: Namespace) -> tuple["Benchmark", Sequence["Record"]]:
+    from hf_tabqa.metrics.benchmarks import BENCHMARKS
 
-    return predict_finqa(answerer, records)
+    benchmark = BENCHMARKS[options.dataset]
+    return benchmark, benchmark.builder.load(options.data, options.split)
+
+
+def _predictions(model: str, benchmark: "Benchmark", records: Sequence["Record"]) -> "Submission":
+    answerer = _answerer(model)
+    from hf_tabqa.pipelines.prediction import predict
+
+    return predict(answerer, benchmark, records)
 
 
 def _answerer(model: str) -> "Answerer":

@@ -39,9 +39,18 @@ def build_parser() -> argparse.ArgumentParser:
 
     ask = add(commands.ask, "Answer questions about one or more files.")
     ask.add_argument(
-        "files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, Markdown, text or FinQA JSON"
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="XLSX, CSV, PDF, DOCX, HTML, Markdown, text, JSON or Parquet",
     )
-    ask.add_argument("-q", "--question", action="append", required=True, help="may be given several times")
+    ask.add_argument("-q", "--question", action="append", default=[], help="may be given several times")
+    ask.add_argument(
+        "--questions", type=Path, metavar="FILE", help="one a line; with none at all, a prompt opens"
+    )
+    ask.add_argument("--top", type=int, default=1, metavar="K", help="list up to K readings of each question")
+    ask.add_argument("--output", type=Path, metavar="FILE", help="write the answers as .csv, .xlsx or .jsonl")
     ask.add_argument("--model", **model)
     ask.add_argument(
         "--decimal", choices=("point", "comma"), help="the decimal mark, where a table leaves it open"
@@ -57,7 +66,9 @@ def build_parser() -> argparse.ArgumentParser:
     predict = add(commands.predict, "Write a benchmark's submission file.")
     evaluate = add(commands.evaluate, "Score a model or a submission file with a benchmark's official rules.")
     for command in (predict, evaluate):
-        command.add_argument("--dataset", choices=("finqa",), type=str.lower, required=True)
+        command.add_argument(
+            "--dataset", choices=("finqa", "tatqa", "hitab", "multihiertt"), type=str.lower, required=True
+        )
         command.add_argument(
             "--data", type=Path, help="a split's file, or the folder of splits (default: download)"
         )

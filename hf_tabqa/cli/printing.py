@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from hf_tabqa.pipelines.answer import Answer, Evidence
+    from hf_tabqa.pipelines.answer import Answer
     from hf_tabqa.pipelines.completion.results import Completion, Doubt, Suggestion
 
 
@@ -20,21 +20,23 @@ def _block(lines: list[str]) -> str:
 def format_answer(answer: "Answer") -> str:
     lines = [answer.question, f"  Answer:     {answer.display}"]
     if answer.program is not None:
-        lines += [f"  Program:    {answer.program}", f"  Confidence: {answer.confidence:.0%}", "  Evidence:"]
-        lines += [f"    {_evidence(evidence)}" for evidence in answer.evidence]
+        lines += [
+            f"  Program:    {answer.program}",
+            *[f"  Formula:    {answer.formula}"] * bool(answer.formula),
+        ]
+        lines += [f"  Confidence: {answer.confidence:.0%}"]
+    if answer.evidence:
+        lines += [
+            "  Evidence:" if answer.program else "  Nearest evidence:",
+            *(f"    {piece}" for piece in answer.evidence),
+        ]
+    if answer.alternatives:
+        lines += ["  Other readings:"]
+        lines += [
+            f"    {other.confidence:4.0%}  {other.display}  from {other.program}"
+            for other in answer.alternatives
+        ]
     return _block(lines)
-
-
-def _evidence(evidence: "Evidence") -> str:
-    numbers = {
-        "table": evidence.table,
-        "row": evidence.row,
-        "column": evidence.column,
-        "sentence": evidence.passage,
-    }
-    place = ", ".join([evidence.source, *(f"{name} {number}" for name, number in numbers.items() if number)])
-    headers = " | ".join(filter(None, [evidence.row_header, evidence.column_header]))
-    return f"{headers}{': ' if headers else ''}{evidence.text}  [{place}]"
 
 
 def format_completion(completion: "Completion") -> str:

@@ -8,7 +8,7 @@ from hf_tabqa.documents.document import Cell, Document, Line, Operand, Row, oper
 from hf_tabqa.documents.question import Question
 from hf_tabqa.programs.canonical import canonical
 from hf_tabqa.programs.executor import evaluate
-from hf_tabqa.programs.language import CONSTANTS, Call, Constant, Program, ProgramError, call
+from hf_tabqa.programs.language import CONSTANTS, Call, Constant, Program, ProgramError, Type, call
 from hf_tabqa.programs.operators import type_of
 from hf_tabqa.programs.rendering import literal
 from hf_tabqa.programs.series import line_operands
@@ -103,11 +103,20 @@ def _bind(figure: float, percent: bool, numbers: list[Operand]) -> Program:
 
 
 def to_finqa(program: Program, table: Grid) -> list[str]:
-    """The same computation as tokens of FinQA's submission format."""
+    """The same computation as tokens of FinQA's submission format. Without a table, it names no rows."""
     writer = _Writer(table)
     if not (result := writer.argument(program)).startswith("#"):
         writer.step("add", result, "const_0")  # FinQA has no lookup
     return [*(token for name, *pair in writer.steps for token in (f"{name}(", *pair, ")")), "EOF"]
+
+
+def _terms(node: Program) -> Sequence[Program]:
+    if type_of(node) == Type.NUMBER:
+        return [node]
+    numbers = line_operands(values := evaluate(node))
+    if not isinstance(node, Line) and [number.value for number in numbers] != values.values.tolist():
+        raise ProgramError("FinQA's language cannot express this program")
+    return numbers
 
 
 class _Writer:
@@ -130,6 +139,9 @@ class _Writer:
                 return self.step("multiply", self.argument(inner), "const_m1")
             case Call("growth", (new, old)):
                 return self.argument(call("divide", call("subtract", new, old), old))
+            case Call("compound", (new, old, periods)):
+                root = call("power", call("divide", new, old), call("divide", Constant(1), periods))
+                return self.argument(call("subtract", root, Constant(1)))
             case Call("sum" | "mean" | "min" | "max" as name, arguments):
                 return self.aggregate(name, arguments)
             case Call(name, (first, second)) if name in _FINQA_NAMES:
@@ -139,9 +151,7 @@ class _Writer:
     def aggregate(self, name: str, arguments: tuple[Program, ...]) -> str:
         if len(arguments) == 1 and isinstance(row := arguments[0], Row) and (label := self.whole_row(row)):
             return self.step(_FINQA_NAMES[name], label, "none")
-        terms = [
-            term for node in arguments for term in (line_operands(node) if isinstance(node, Line) else [node])
-        ]
+        terms = [term for node in arguments for term in _terms(node)]
         if name in ("min", "max"):
             return self.argument((min if name == "min" else max)(terms, key=evaluate))
         total = reduce(lambda left, right: self.step("add", left, right), map(self.argument, terms))
@@ -149,6 +159,8 @@ class _Writer:
 
     def whole_row(self, row: Row) -> str | None:
         """The row's label, if FinQA's table operators would read from it the numbers that we do."""
+        if not self.table:
+            return None
         label, *texts = self.table[(row.place.row or 0) - 1]
         numbers = line_operands(row)
         plain = len(numbers) == len(texts) and all(o.text[0] not in "(—" and o.value for o in numbers)

@@ -25,6 +25,7 @@ def add_delimited(builder: DocumentBuilder, text: str) -> None:
         _check_widths(grid, builder.source)
     # Spreadsheets choose semicolons where the comma is the decimal mark, so there "1,234" is no safe guess.
     usual: DecimalMark | None = None if separator == ";" else "point"
+    builder.sheet = ""
     builder.add_table(grid, decimal=builder.decimal or decimal_mark(grid, builder.source, usual))
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from hf_tabqa.documents.builder import DocumentBuilder
 from hf_tabqa.errors import TabQAError
-from hf_tabqa.files import parse_json
 
 # FinQA repeats percentages and negatives in brackets, pads punctuation with spaces, and spells typographic
 # characters as their code points ("company 2019s").
@@ -46,11 +45,10 @@ def check_page(record: Any, source: str) -> None:
         raise TabQAError(f"{source}: 'table' must be a list of rows, each a list of strings")
 
 
-def add_finqa_file(builder: DocumentBuilder, text: str) -> None:
-    """One record, or a list of them. A page that several records share is read once."""
-    content = parse_json(text, builder.source)
+def add_finqa_pages(builder: DocumentBuilder, records: list[Any]) -> None:
+    """A page that several records share is read once."""
     pages = set()
-    for number, record in enumerate(content if isinstance(content, list) else [content], start=1):
+    for number, record in enumerate(records, start=1):
         check_page(record, f"{builder.source}, record {number}")
         if (page := repr([record["pre_text"], record["table"], record["post_text"]])) not in pages:
             pages.add(page)

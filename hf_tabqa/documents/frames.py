@@ -1,15 +1,31 @@
-"""pandas DataFrames. Evidence counts from 1 by position: its cell is `frame.iloc[row - 1, column - 1]`."""
+"""DataFrames and Parquet. Evidence counts by position: its cell is `frame.iloc[row - 1, column - 1]`."""
 
-from datetime import datetime, time
-from decimal import Decimal
-from numbers import Real
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow
+import pyarrow.parquet
 
-from hf_tabqa.documents.builder import DocumentBuilder
-from hf_tabqa.documents.decimals import decimal_mark
+from hf_tabqa.documents.archives import check_unpacked_size
+from hf_tabqa.documents.builder import DocumentBuilder, check_size
 from hf_tabqa.documents.quantities import DecimalMark, parse_number
+from hf_tabqa.documents.typed import spell, typed_decimal
+from hf_tabqa.errors import TabQAError
+
+
+def add_parquet(builder: DocumentBuilder, path: Path) -> None:
+    try:
+        about = pyarrow.parquet.read_metadata(path)
+        check_size(about.num_rows, about.num_columns, str(path))
+        check_unpacked_size(
+            path, sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
+        )
+        # Repeated texts stay shared, as they are in the file, until their length has been checked.
+        frame = pyarrow.parquet.read_table(path, read_dictionary=about.schema.names).to_pandas()
+    except pyarrow.ArrowException:
+        raise TabQAError(f"{path}: not a valid Parquet file") from None
+    add_frame(builder, frame)
 
 
 def add_frame(builder: DocumentBuilder, frame: pd.DataFrame) -> None:
@@ -19,20 +35,15 @@ def add_frame(builder: DocumentBuilder, frame: pd.DataFrame) -> None:
     levels = [level for level in levels if _names_lines(level)]
     columns = [column.tolist() for column in (*labels, *(column for _, column in frame.items()))]
     body = list(zip(*columns, strict=True))
-    typed = ([value for value in row if isinstance(value, str)] for row in body)
-    decimal = builder.decimal or decimal_mark(typed, builder.source)
+    decimal = typed_decimal(builder, body)
     head = [[*(label.name if level is levels[-1] else None for label in labels), *level] for level in levels]
     grid = [
         ["" if str(name).startswith("Unnamed: ") else _text(name, decimal) for name in row] for row in head
     ]
-    stated = sum(map(any, grid))
+    stated = len(grid) if any(map(any, grid)) else None
     grid += [[_text(value, decimal) for value in row] for row in body]
     builder.add_table(
-        grid,
-        decimal=decimal,
-        header_rows=stated or None,
-        first_row=1 - len(head),
-        first_column=1 - len(labels),
+        grid, decimal=decimal, header_rows=stated, first_row=1 - len(head), first_column=1 - len(labels)
     )
 
 
@@ -45,8 +56,4 @@ def _names_lines(level: pd.Index) -> bool:
 
 
 def _text(value: Any, decimal: DecimalMark) -> str:
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return ""
-    if isinstance(value, Real | Decimal) and not isinstance(value, bool):
-        return f"{float(value):.15g}".replace(".", "," if decimal == "comma" else ".")
-    return str(value.date() if isinstance(value, datetime) and value.time() == time() else value)
+    return "" if pd.api.types.is_scalar(value) and pd.isna(value) else spell(value, decimal)

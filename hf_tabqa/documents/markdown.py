@@ -1,6 +1,5 @@
 """Markdown with pipe tables."""
 
-import html
 import re
 from collections.abc import Iterator
 from itertools import takewhile
@@ -10,12 +9,12 @@ from markdown_it.token import Token
 
 from hf_tabqa.documents.builder import DocumentBuilder
 from hf_tabqa.documents.plain_text import add_plain_text
+from hf_tabqa.documents.webpages import add_html
 from hf_tabqa.errors import TabQAError
 
 MAX_NESTING = 100
 
 _BAR = re.compile(r"(?<!\\)\|")
-_TAG = re.compile(r"<!--[^>]*-->|<[^<>]*>")
 # A superscript is a footnote mark, and must not join the digits before it.
 _INLINE_TAGS = {"<sup>": " (", "</sup>": ")"}
 
@@ -39,11 +38,16 @@ def add_markdown(builder: DocumentBuilder, text: str) -> None:
         elif token.type in ("fence", "code_block"):
             add_plain_text(builder, token.content)
         elif token.type == "html_block":
-            if "<table" in token.content.lower():
-                raise TabQAError(
-                    f"{builder.source}, line {_line(token) + 1}: write HTML tables as Markdown tables"
-                )
-            builder.add_paragraph(html.unescape(_TAG.sub(" ", token.content)))
+            _add_html_block(builder, token)
+
+
+def _add_html_block(builder: DocumentBuilder, token: Token) -> None:
+    markup = token.content.lower()
+    if markup.count("<table") > markup.count("</table"):
+        raise TabQAError(
+            f"{builder.source}, line {_line(token) + 1}: an empty line cuts the HTML table in two"
+        )
+    add_html(builder, token.content)
 
 
 def _grid(stream: Iterator[Token], lines: list[str], source: str) -> list[list[str]]:

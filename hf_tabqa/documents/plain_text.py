@@ -15,7 +15,8 @@ _CURRENCY_GAP = re.compile(r"([$€£¥])( +)(?=[(\d])")
 
 def add_plain_text(builder: DocumentBuilder, text: str) -> None:
     lines = [line.rstrip() for line in text.split("\n") if len(line) > 500 or not _RULE.fullmatch(line)]
-    for in_table, group in groupby(zip(_table_lines(lines), lines, strict=True), key=lambda pair: pair[0]):
+    cells = [[cell.strip() for cell in _GAP.split(line) if cell.strip()] for line in lines]
+    for in_table, group in groupby(zip(table_lines(cells), lines, strict=True), key=lambda pair: pair[0]):
         block = [line for _, line in group]
         if in_table:
             builder.add_table(_grid(block, builder.source))
@@ -24,17 +25,16 @@ def add_plain_text(builder: DocumentBuilder, text: str) -> None:
                 builder.add_paragraph(paragraph)
 
 
-def _table_lines(lines: list[str]) -> list[bool]:
+def table_lines(cells: list[list[str]]) -> list[bool]:
     """A table is a run of lines with gaps, some with a number cell. Blanks and labels may interrupt it."""
-    cells = [[cell.strip() for cell in _GAP.split(line) if cell.strip()] for line in lines]
     runs: list[list[int]] = []
     for at in (at for at, line in enumerate(cells) if len(line) > 1):
-        between = lines[runs[-1][-1] + 1 : at] if runs else []
+        between = [" ".join(line) for line in cells[runs[-1][-1] + 1 : at]] if runs else []
         if runs and (not between or _resumes_table(cells[at], between)):
             runs[-1].append(at)
         else:
             runs.append([at])
-    flags = [False] * len(lines)
+    flags = [False] * len(cells)
     for run in runs:
         if len(run) > 1 and any(
             parse_number(c) or parse_number(c, "comma") for at in run for c in cells[at][1:]

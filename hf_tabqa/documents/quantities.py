@@ -48,8 +48,8 @@ _IN_CELL = {
 }
 _SPACE_GROUPING = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
 _CAPTION_SCALE = re.compile(
-    rf"(?:\bin|[($€£¥]|^|\b(?:usd|eur|gbp)) ?({_SCALE_WORD})s?\b"
-    r"|[$€£¥] ?(mm|mn|bn|[kmb])\b|([$€£¥'’(]000s?)\b",
+    rf"(?:\bin|[($€£¥'’‘]|^|\b(?:usd|eur|gbp|rmb))\s?({_SCALE_WORD})s?\b"
+    r"|(?:[$€£¥]|\b(?:usd|eur|gbp))\s?['’]?(mm|mn|bn|[kmb])\b|([$€£¥'’‘(]\s?000['’]?s?)\b",
     re.IGNORECASE,
 )
 _ANY_CURRENCY = re.compile(_CURRENCY)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from hf_tabqa.documents.dates import Phrase, find_phrases, spell_dates
 from hf_tabqa.documents.document import Fragment, Place
 from hf_tabqa.documents.quantities import find_quantities
 from hf_tabqa.errors import TabQAError
@@ -15,6 +16,10 @@ class Question(Fragment):
     def years(self) -> list[int]:
         return sorted({int(quantity.figure) for quantity in self.quantities if quantity.is_year})
 
+    @property
+    def phrases(self) -> list[Phrase]:
+        return find_phrases(self.text)
+
 
 def read_question(text: str) -> Question:
     text = " ".join(text.split())
@@ -22,4 +27,5 @@ def read_question(text: str) -> Question:
         raise TabQAError("the question is empty")
     if len(text) > MAX_QUESTION_LENGTH:
         raise TabQAError(f"the question is longer than the limit of {MAX_QUESTION_LENGTH:,} characters")
+    text = spell_dates(text)
     return Question(text, Place("question"), find_quantities(text))

@@ -18,6 +18,12 @@ Returns:
 
 
 class FinQAMetric(evaluate.Metric):
+    FIELDS = ("program", "answer", "table")
+
+    @staticmethod
+    def judge(tokens: Sequence[str], gold: Mapping[str, Any]) -> dict[str, float]:
+        return {"execution_accuracy": float(executes_correctly(tokens, gold))}
+
     def _info(self) -> evaluate.MetricInfo:
         text = datasets.Value("string")
         reference = {"program": text, "answer": text, "table": datasets.List(datasets.List(text))}

@@ -1,63 +1,82 @@
-"""FinQA submission files, and their score against a split."""
+"""The benchmarks' submission files: a list of entries that carry their id, or an object from id to entry."""
 
 import json
-import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from hf_tabqa.data.finqa import Record
+from hf_tabqa.data.split_files import is_strings
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.files import read_json, write_text
-from hf_tabqa.metrics.finqa import FinQAMetric
 
-logger = logging.getLogger(__name__)
-
-Submission = Mapping[str, list[str]]
-"""Each question's predicted tokens, by id."""
+Submission = Mapping[str, Any]
+"""Each question's prediction, by id."""
 
 
-def write_submission(path: Path, submission: Submission) -> None:
-    entries = (json.dumps({"id": name, "predicted": tokens}) for name, tokens in submission.items())
-    write_text(path, "[\n" + ",\n".join(entries) + "\n]\n")
+@dataclass(frozen=True)
+class Layout:
+    """In a list, `key` names an entry's id, and its prediction is its `field` or else the rest of it."""
+
+    expected: str
+    is_valid: Callable[[Any], bool]
+    key: str = ""
+    field: str = ""
+
+    def write(self, path: Path, submission: Submission) -> None:
+        if self.key:
+            entries = [
+                {self.key: name, **({self.field: p} if self.field else p)} for name, p in submission.items()
+            ]
+            write_text(path, "[\n" + ",\n".join(map(json.dumps, entries)) + "\n]\n")
+        else:
+            lines = (
+                f"{json.dumps(name)}: {json.dumps(prediction)}" for name, prediction in submission.items()
+            )
+            write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
+
+    def read(self, path: Path) -> Submission:
+        content = read_json(path)
+        if not isinstance(content, list if self.key else dict):
+            raise TabQAError(f"{path}: expected {'a list' if self.key else 'an object'} of predictions")
+        submission: dict[str, Any] = {}
+        for number, (name, prediction) in enumerate(
+            content.items() if isinstance(content, dict) else map(self._pair, content), 1
+        ):
+            if not isinstance(name, str) or not self.is_valid(prediction):
+                raise TabQAError(f"{path}, prediction {number}: expected {self.expected}")
+            if name in submission:
+                raise TabQAError(f"{path}, prediction {number}: the id '{name}' is used twice")
+            submission[name] = prediction
+        return submission
+
+    def _pair(self, entry: Any) -> tuple[Any, Any]:
+        if not isinstance(entry, dict):
+            return None, None
+        return entry.get(self.key), entry.get(self.field) if self.field else entry
 
 
-def read_submission(path: Path) -> Submission:
-    entries = read_json(path)
-    if not isinstance(entries, list):
-        raise TabQAError(f"{path}: expected a list of predictions")
-    submission: dict[str, list[str]] = {}
-    for number, entry in enumerate(entries, start=1):
-        match entry:
-            case {"id": str(name), "predicted": list(tokens)} if all(
-                isinstance(token, str) for token in tokens
-            ):
-                if submission.setdefault(name, tokens) is not tokens:
-                    raise TabQAError(f"{path}, prediction {number}: the id '{name}' is used twice")
-            case _:
-                raise TabQAError(
-                    f"{path}, prediction {number}: expected an 'id' and a 'predicted' list of strings"
-                )
-    return submission
-
-
-def check_gold(records: Sequence[Record]) -> None:
-    for record in records:
-        if record["program"] is None or record["answer"] is None:
-            raise TabQAError(f"cannot score '{record['id']}': it lacks 'qa.program' or 'qa.exe_ans'")
-
-
-def score(submission: Submission, records: Sequence[Record]) -> dict[str, float]:
-    """A question without a prediction counts as wrong."""
-    check_gold(records)
-    answered = sum(record["id"] in submission for record in records)
-    if submission and not answered:
-        raise TabQAError("no prediction has the id of a question in the data; is it the right split?")
-    if answered < max(len(records), len(submission)):
-        missing, extra = len(records) - answered, len(submission) - answered
-        logger.warning(
-            "%d questions have no prediction, and %d predictions have no question.", missing, extra
-        )
-    return FinQAMetric(keep_in_memory=True).compute(
-        predictions=[submission.get(record["id"]) or ["EOF"] for record in records],
-        references=[{field: record[field] for field in ("program", "answer", "table")} for record in records],
+def _is_answer(value: Any) -> bool:
+    return all(
+        isinstance(item, str | int | float) for item in (value if isinstance(value, list) else [value])
     )
+
+
+FINQA = Layout("an 'id' and a 'predicted' list of strings", is_strings, "id", "predicted")
+TATQA = Layout(
+    "[answer, scale]",
+    lambda pair: (
+        isinstance(pair, list) and len(pair) == 2 and _is_answer(pair[0] or "") and isinstance(pair[1], str)
+    ),
+)
+HITAB = Layout("a list of numbers or strings", _is_answer)
+MULTIHIERTT = Layout(
+    "a 'uid', a 'predicted_ans' and a 'predicted_program' list of strings",
+    lambda entry: (
+        entry is not None
+        and "predicted_ans" in entry
+        and is_strings(entry.get("predicted_program") or [])
+        and "predicted_program" in entry
+    ),
+    "uid",
+)

@@ -8,7 +8,7 @@ from transformers import AutoConfig, PreTrainedConfig
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.programs.grammar import SYMBOLS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class TabQAConfig(PreTrainedConfig):
@@ -22,6 +22,7 @@ class TabQAConfig(PreTrainedConfig):
         anchor: What supporting cells are pulled to: the question's "mean", or the "separator" after it.
         contrast_temperature: τ, which divides the cosine similarities.
         contrast_size: The width of the contrastive projections.
+        calibration: The weights that turn signs of a right answer into its confidence; None if not fitted.
         triples: How triples are scored; None in a model without triple heads. `TripleTrainer` sets it.
     """
 
@@ -41,6 +42,7 @@ class TabQAConfig(PreTrainedConfig):
         contrast_size: int = 64,
         format_version: int = FORMAT_VERSION,
         triples: dict[str, Any] | None = None,
+        calibration: dict[str, float] | None = None,
         **kwargs: Any,
     ) -> None:
         if format_version > FORMAT_VERSION:
@@ -59,6 +61,7 @@ class TabQAConfig(PreTrainedConfig):
         self.contrast_temperature = contrast_temperature
         self.contrast_size = contrast_size
         self.triples = triples
+        self.calibration = calibration
         self.format_version = format_version
         super().__init__(**kwargs)
 

@@ -13,12 +13,13 @@ from transformers.utils import ModelOutput
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.modeling import token_features as features
 from hf_tabqa.modeling.backbones import load_backbone, streamline
-from hf_tabqa.modeling.configuration import TabQAConfig
+from hf_tabqa.modeling.configuration import FORMAT_VERSION, TabQAConfig
 from hf_tabqa.modeling.contrast import ContrastHead
 from hf_tabqa.modeling.difference import DIFFERENCE_NAME, apply_difference
 from hf_tabqa.modeling.pointer import Memory, PointerHead, masked_mean
 from hf_tabqa.modeling.processor import PROCESSOR_NAME, TabQAProcessor, stored_file
 from hf_tabqa.modeling.triple_heads import TripleHeads, view_losses
+from hf_tabqa.programs.grammar import SYMBOLS
 
 if TYPE_CHECKING:
     from hf_tabqa.modeling.embedded_ontology import EmbeddedOntology
@@ -54,15 +55,13 @@ class TripleOutput(ModelOutput):
 class TokenFeatures(nn.Linear):
     """The sum of one embedding per feature column. A matrix product trains faster than lookups."""
 
-    def __init__(self, width: int) -> None:
-        super().__init__(features.COUNT, width, bias=False)
-
     def forward(self, columns: Tensor) -> Tensor:
         present = torch.zeros(
             *columns.shape[:-1], features.COUNT, dtype=self.weight.dtype, device=columns.device
         )
         offsets = torch.as_tensor(features.OFFSETS, device=columns.device)
-        return super().forward(present.scatter(-1, columns + offsets, (columns > 0).to(present.dtype)))
+        present.scatter_(-1, columns + offsets, (columns > 0).to(present.dtype))
+        return super().forward(present[..., : self.in_features])
 
 
 class TabQAModel(PreTrainedModel):
@@ -82,7 +81,7 @@ class TabQAModel(PreTrainedModel):
         self.backbone = AutoModel.from_config(config.text_config) if backbone is None else backbone
         streamline(self.backbone)
         if config.text_config.is_encoder_decoder:
-            self.features = TokenFeatures(width)
+            self.features = TokenFeatures(features.STORED_COUNTS[config.format_version], width, bias=False)
             self.encoder_norm = nn.LayerNorm(width, elementwise_affine=False)
             self.pointer = PointerHead(width, len(config.symbols))
             self.contrast = ContrastHead(
@@ -160,6 +159,22 @@ class TabQAModel(PreTrainedModel):
             if part is not None and kwargs.get("is_main_process", True):
                 part.save_pretrained(folder)
         (Path(folder) / DIFFERENCE_NAME).unlink(missing_ok=True)  # or it would be loaded instead
+
+    @torch.no_grad()
+    def upgrade(self) -> None:
+        """Make room for the token features and operators that came after the model, to train it further."""
+        config, symbols = self.config, self.pointer.symbols
+        added = [symbol for symbol in SYMBOLS if symbol not in config.symbols]
+        if added:
+            new = symbols.weight.std() * torch.randn(len(added), symbols.embedding_dim).to(symbols.weight)
+            self.pointer.symbols = nn.Embedding.from_pretrained(
+                torch.cat([symbols.weight, new]), freeze=False
+            )
+        if missing := features.COUNT - self.features.in_features:
+            self.features.weight = nn.Parameter(nn.functional.pad(self.features.weight, (0, missing)))
+            self.features.in_features = features.COUNT
+        config.symbols += added
+        config.format_version = FORMAT_VERSION
 
     def get_input_embeddings(self) -> nn.Module:
         return self.backbone.get_input_embeddings()

@@ -5,9 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from hf_tabqa.documents.document import Operand
+from hf_tabqa.documents.document import Cell, Header, Operand
 from hf_tabqa.modeling.encoded import Encoded
 from hf_tabqa.programs.grammar import State, Token, allows_references, allows_symbol
+from hf_tabqa.programs.language import Excerpt
 
 
 class Options:
@@ -19,7 +20,7 @@ class Options:
         self.classes = np.array(
             [self._classes.setdefault(_meaning(t), len(self._classes)) for t in self.tokens]
         )
-        """Options that mean the same have the same class: a value at each of its places."""
+        """Options that mean the same have the same class: a value or a label at each of its places."""
 
     def allowed(self, state: State) -> np.ndarray:
         references = np.array(allows_references(state, self._references), dtype=bool)
@@ -31,6 +32,8 @@ class Options:
 
 
 def _meaning(token: Token) -> object:
+    if isinstance(token, Excerpt) and isinstance(token.fragment, Cell | Header):
+        return Excerpt, token.text.casefold()
     return token.value if isinstance(token, Operand) else token
 
 

@@ -18,7 +18,10 @@ from hf_tabqa.modeling.encoded import Encoded
 from hf_tabqa.modeling.layout import Style, lay_out
 from hf_tabqa.modeling.vocabulary import Vocabulary
 from hf_tabqa.retrieval.candidates import Retrieved
-from hf_tabqa.retrieval.retriever import Retriever, Selection
+from hf_tabqa.retrieval.index import index_of
+from hf_tabqa.retrieval.meanings import Meanings
+from hf_tabqa.retrieval.query import Query
+from hf_tabqa.retrieval.retriever import Selection, retrieve
 from hf_tabqa.retrieval.scorer import Scorer
 
 PROCESSOR_NAME = "tabqa_processor.json"
@@ -67,8 +70,7 @@ class TabQAProcessor:
             raise TabQAError(f"{name}: not a TabQA model; it has no {PROCESSOR_NAME}")
         settings, scorer = read_json(Path(path)), None
         if weights := stored_file(name, RETRIEVER_NAME, **hub):
-            scorer = Scorer().eval()
-            scorer.load_state_dict(load_file(weights))
+            scorer = Scorer.from_tensors(load_file(weights))
         if stored_file(name, "tokenizer.json", **hub):
             tokenizer = AutoTokenizer.from_pretrained(name, **hub)
         else:
@@ -85,20 +87,29 @@ class TabQAProcessor:
         if tokenizer:
             self.tokenizer.save_pretrained(folder)
         if self.scorer is not None:
-            save_file(self.scorer.state_dict(), folder / RETRIEVER_NAME)
+            save_file(self.scorer.tensors(), folder / RETRIEVER_NAME)
         settings = {"selection": asdict(self.selection), "style": self.style, "max_length": self.max_length}
         write_text(folder / PROCESSOR_NAME, json.dumps(settings, indent=2) + "\n")
 
     def __call__(self, question: Question, document: Document) -> Encoded:
+        query = self.query(question, document)
+        return self.encode(query, self.retrieve(query))
+
+    def query(self, question: Question, document: Document) -> Query:
+        return Query(question, index_of(document), self.scorer.meanings if self.scorer else Meanings())
+
+    def retrieve(self, query: Query) -> list[Retrieved]:
         if self.scorer is None:
             raise TabQAError("the processor has no trained retriever; train the model first")
-        return self.encode(question, document, Retriever(self.scorer, self.selection)(question, document))
+        return retrieve(query, self.scorer, self.selection)
 
-    def encode(self, question: Question, document: Document, retrieved: Sequence[Retrieved]) -> Encoded:
+    def encode(self, query: Query, retrieved: Sequence[Retrieved]) -> Encoded:
         """`retrieved` runs from the most to the least wanted."""
-        for count in range(len(retrieved), 0, -1) or [0]:
-            encoded = lay_out(self.vocabulary, question, document, retrieved[:count], self.style)
+        count = len(retrieved)
+        while True:
+            encoded = lay_out(self.vocabulary, query, retrieved[:count], self.style)
             # A very long question must not crowd out the context.
-            if len(encoded.input_ids) <= max(self.max_length, encoded.question[1] + self.max_length * 3 // 4):
-                break
-        return encoded
+            limit = max(self.max_length, encoded.question[1] + self.max_length * 3 // 4)
+            if len(encoded.input_ids) <= limit or count <= 1:
+                return encoded
+            count -= max(1, count * (len(encoded.input_ids) - limit) // len(encoded.input_ids) // 2)

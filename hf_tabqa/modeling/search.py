@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from hf_tabqa.modeling.options import Options
 from hf_tabqa.modeling.pointer import Memory
 from hf_tabqa.programs.executor import Result, execute
 from hf_tabqa.programs.grammar import START, State, advance, from_tokens
-from hf_tabqa.programs.language import Program, ProgramError
+from hf_tabqa.programs.language import Program, ProgramError, Refusal
 from hf_tabqa.programs.units import aligned
 
 _NEGLIGIBLE = 0.02  # of the best finished program's probability
@@ -25,11 +24,15 @@ _NEGLIGIBLE = 0.02  # of the best finished program's probability
 
 @dataclass(frozen=True, slots=True)
 class Solution:
-    """`probability` is that of all the programs found with this result; `program` is the likeliest."""
+    """`probability` is that of all the programs found with this result; `program` is the likeliest.
+
+    A program that finds that the document cannot answer has no result, and says why in `refusal`.
+    """
 
     program: Program
-    result: Result
+    result: Result | None
     probability: float
+    refusal: str = ""
 
 
 class _Beam(NamedTuple):
@@ -47,8 +50,8 @@ def solve(model: TabQAModel, encoded: Encoded) -> list[Solution]:
     votes: dict[str, Solution] = {}
     for found in sorted(_search(model, encoded), key=lambda solution: -solution.probability):
         key = f"{found.result + 0:.9g}" if isinstance(found.result, float) else repr(found.result)
-        first = votes.get(key, Solution(found.program, found.result, 0.0))
-        votes[key] = Solution(first.program, first.result, first.probability + found.probability)
+        first = votes.get(key, replace(found, probability=0.0))
+        votes[key] = replace(first, probability=first.probability + found.probability)
     return sorted(votes.values(), key=lambda solution: -solution.probability)
 
 
@@ -64,16 +67,26 @@ def _search(model: TabQAModel, encoded: Encoded) -> Iterator[Solution]:
         extended, beams = _extend(beams, logits, options, 2 * config.beam_width), []
         for beam in extended:
             if not beam.state:
-                with suppress(ProgramError):
-                    program = aligned(from_tokens(options.tokens[choice] for choice in beam.choices))
-                    yield Solution(program, execute(program), beam.probability)
-                    best = max(best, beam.probability)
+                if beam.probability > _NEGLIGIBLE * _NEGLIGIBLE * best and (found := _run(beam, options)):
+                    yield found
+                    best = best if found.refusal else max(best, beam.probability)
             elif len(beam.state) <= remaining:
                 beams.append(beam)
         beams = [beam for beam in beams[: config.beam_width] if beam.probability > _NEGLIGIBLE * best]
         if not beams:
             return
         cache.reorder_cache(torch.tensor([beam.parent for beam in beams]))
+
+
+def _run(beam: _Beam, options: Options) -> Solution | None:
+    program = from_tokens(options.tokens[choice] for choice in beam.choices)
+    try:
+        program = aligned(program)
+        return Solution(program, execute(program), beam.probability)
+    except Refusal as refusal:
+        return Solution(program, None, beam.probability, str(refusal))
+    except ProgramError:
+        return None
 
 
 def _extend(beams: list[_Beam], logits: np.ndarray, options: Options, count: int) -> list[_Beam]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hf_tabqa.documents.document import Cell, Operand
-from hf_tabqa.documents.headers import is_total
 from hf_tabqa.documents.question import Question
+from hf_tabqa.documents.totals import ends_in_total
 
 
 class Segment(IntEnum):
@@ -22,7 +22,7 @@ class Segment(IntEnum):
 
 
 class Columns(NamedTuple):
-    """0 always means "does not apply"."""
+    """0 always means "does not apply". New columns go at the end, where stored models ignore them."""
 
     segment: int = 0
     shared: int = 0  # the word or number is in both the question and the context
@@ -36,16 +36,29 @@ class Columns(NamedTuple):
     size_rank: int = 0
     asked_at: int = 0  # how late in the question a shared word stands
     year_order: int = 0  # whether the question names the number's year first, last or between
+    likeness: int = 0  # of a word to the nearest on the other side, question or context
+    known: int = 0  # of a question's word to the nearest in the whole document
+    content: int = 0  # what a column holds; for a row, what its label columns hold
+    named: int = 0  # how much of a header or a text cell the question names
+    time: int = 0  # part of a question's date, month or year; or of a range of them
+    points: int = 0  # a bare figure under "%"
 
 
-SIZES = Columns(7, 2, 13, 4, 23, 5, 6, 9, 4, 11, 7, 4)
+SIZES = Columns(7, 2, 13, 4, 23, 5, 6, 9, 4, 11, 7, 4, 6, 6, 5, 5, 3, 2)
 OFFSETS = np.cumsum([0, *SIZES[:-1]])
 COUNT = sum(SIZES)
+STORED_COUNTS = {1: sum(SIZES[:12]), 2: COUNT}
+"""How many of the features a model of each format reads."""
 
 
 def relevance(score: float | None) -> int:
     """The retriever's log-odds, in steps of 1."""
     return 0 if score is None else 1 + min(max(round(score) + 6, 0), 11)
+
+
+def grade(likeness: float) -> int:
+    """From 1 for unrelated words to 5 for the same."""
+    return 1 + sum(likeness > least for least in (0.15, 0.35, 0.55, 0.95))
 
 
 def describe(operand: Operand, year: int, question: Question) -> Columns:
@@ -61,9 +74,10 @@ def describe(operand: Operand, year: int, question: Question) -> Columns:
         scale=1 + round(math.log10(operand.scale) / 3),
         period=_period(year, question.years),
         year_order=_year_order(year, question),
-        total=is_total(fragment.row_path) + 2 * is_total(fragment.column_path)
+        total=ends_in_total(fragment.row_path) + 2 * ends_in_total(fragment.column_path)
         if isinstance(fragment, Cell)
         else 0,
+        points=isinstance(fragment, Cell) and fragment.in_percent,
     )
 
 

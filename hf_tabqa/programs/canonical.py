@@ -8,7 +8,7 @@ from hf_tabqa.programs.operators import type_of
 def canonical(program: Program) -> Program:
     """Chains of additions become `sum` or `mean`, relative changes `growth`, and ratios stay fractions."""
     match program := _rewrite(program):
-        case Call("multiply", (Call("divide" | "growth") as ratio, Constant(100))):
+        case Call("multiply", (Call("divide" | "growth" | "compound") as ratio, Constant(100))):
             return ratio
     return program
 
@@ -24,6 +24,10 @@ def _rewrite(node: Program) -> Program:
             return Call("mean", terms)
         case Call("divide", (Call("subtract", (new, old)), base)) if old == base:
             return call("growth", new, old)
+        case Call(
+            "subtract", (Call("power", (Call("divide", pair), Call("divide", (Constant(1), n)))), Constant(1))
+        ):
+            return call("compound", *pair, n)
         case Call("subtract", (Call("divide", (new, old)), Constant(1))):
             return call("growth", new, old)
         case Call("divide", (Operand() as share, Constant(100))) if share.quantity.unit == "%":

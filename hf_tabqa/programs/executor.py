@@ -4,10 +4,10 @@ import math
 from typing import Any, TypeAlias
 
 from hf_tabqa.documents.document import Operand
-from hf_tabqa.programs.language import ANSWER, Call, Constant, Excerpt, Program, ProgramError
+from hf_tabqa.programs.language import ANSWER, Call, Constant, Excerpt, Program, ProgramError, Refusal
 from hf_tabqa.programs.operators import OPERATORS, type_of
 
-Result: TypeAlias = float | bool | str | list[float | str]
+Result: TypeAlias = float | bool | str | list[Any]
 
 
 def execute(program: Program) -> Result:
@@ -28,6 +28,8 @@ def evaluate(node: Program) -> Any:
     arguments = node.arguments if spec.on_references else [evaluate(argument) for argument in node.arguments]
     try:
         value = spec.apply(*arguments)
+    except Refusal:
+        raise
     except (ArithmeticError, ValueError) as error:
         raise ProgramError(f"{node.operator}: {error}") from None
     if isinstance(value, float) and not math.isfinite(value):

@@ -13,6 +13,10 @@ class ProgramError(TabQAError):
     """A program is malformed, ill-typed, or has no result on this document."""
 
 
+class Refusal(ProgramError):
+    """The document cannot answer a program that fits its question. The next best would be a guess."""
+
+
 class Type(Flag):
     """What an expression gives. A union says what an argument accepts."""
 
@@ -24,11 +28,13 @@ class Type(Flag):
     COLUMN = auto()
     SERIES = auto()  # labelled values computed from lines
     LIST = auto()
+    KEY = auto()  # what to group by, computed from a line
+    NOTHING = auto()
 
 
 LINE = Type.ROW | Type.COLUMN
 VALUES = LINE | Type.SERIES
-ANSWER = Type.NUMBER | Type.BOOLEAN | Type.TEXT | Type.EXCERPT | Type.LIST
+ANSWER = Type.NUMBER | Type.BOOLEAN | Type.TEXT | Type.EXCERPT | Type.LIST | Type.NOTHING
 
 CONSTANTS = (*range(11), 12, 100, 365, 1000, 10_000, 100_000, 1_000_000, 1_000_000_000)
 """The numbers that a model may write without finding them in the document."""
@@ -68,6 +74,9 @@ LEAF_TYPES: dict[type, Type] = {
     Row: Type.ROW,
     Column: Type.COLUMN,
 }
+
+
+UNANSWERABLE = Call("unanswerable", ())
 
 
 def call(operator: str, *arguments: Program) -> Call:

@@ -4,12 +4,25 @@ import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from hf_tabqa.documents.document import Operand
-from hf_tabqa.programs import series
-from hf_tabqa.programs.language import LEAF_TYPES, VALUES, Call, Excerpt, Program, ProgramError, Type
+from hf_tabqa.programs import filters, grouping, series
+from hf_tabqa.programs.language import (
+    LEAF_TYPES,
+    LINE,
+    VALUES,
+    Call,
+    Excerpt,
+    Program,
+    ProgramError,
+    Refusal,
+    Type,
+)
 
 SUM, PRODUCT, POWER, ATOM = range(1, 5)  # how tightly a notation binds
 
@@ -42,9 +55,9 @@ def _comparison(apply: Callable[[float, float], bool], notation: str) -> Operato
     return Operator((Type.NUMBER, Type.NUMBER), Type.BOOLEAN, apply, notation=notation, binds=0)
 
 
-def _aggregate(reduce: Callable[[list[float]], float]) -> Operator:
+def _aggregate(reduce: Callable[[np.ndarray], Any]) -> Operator:
     return Operator(
-        (Type.NUMBER | VALUES,), Type.NUMBER, lambda *s: reduce(series.numbers(*s)), variadic=True
+        (Type.NUMBER | VALUES,), Type.NUMBER, lambda *s: float(reduce(series.numbers(*s))), variadic=True
     )
 
 
@@ -52,12 +65,33 @@ def _selection(apply: Callable[..., series.Series], *parameters: Type) -> Operat
     return Operator((VALUES, *parameters), Type.SERIES, apply)
 
 
-def _grouping(reduce: Callable[[list[float]], float]) -> Operator:
-    return _selection(lambda values, key: series.grouped(values, key, reduce), Type.COLUMN | Type.EXCERPT)
+def _threshold(passes: Callable[[np.ndarray, float], np.ndarray]) -> Operator:
+    return _selection(
+        lambda values, line, limit: filters.where_number(values, line, lambda x: passes(x, limit)),
+        LINE,
+        Type.NUMBER,
+    )
 
 
-def _extreme(*, highest: bool) -> Operator:
-    return Operator((VALUES,), Type.TEXT, lambda values: series.ranked(values, 1, highest=highest)[0].label)
+def _pairing(combine: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Operator:
+    return _selection(partial(series.paired, combine=combine), LINE)
+
+
+def _grouping(how: str) -> Operator:
+    return _selection(partial(grouping.grouped, how=how), Type.COLUMN | Type.KEY | Type.EXCERPT)
+
+
+def _growth(new: Any, old: Any) -> Any:
+    return (new - old) / old
+
+
+def _refuse() -> None:
+    raise Refusal("the document does not seem to hold what is asked")
+
+
+def _breakdown(values: series.Values) -> list[list[str | float]]:
+    found = series.valued(values)
+    return [list(pair) for pair in zip(series.labels(found), found.values.tolist(), strict=True)]
 
 
 def _cells(*picked: Program) -> series.Series:
@@ -73,11 +107,18 @@ def _span(first: Excerpt, last: Excerpt) -> str:
     return first.fragment.text[first.start : last.end]
 
 
-def _count(*sources: Any) -> float:
-    return float(sum(len(source if isinstance(source, list) else series.items(source)) for source in sources))
+def _count(source: Any) -> float:
+    return float(len(source if isinstance(source, list) else series.as_series(source).values))
 
 
 _NUMBER, _COLUMN, _EXCERPT = Type.NUMBER, Type.COLUMN, Type.EXCERPT
+
+PAIRINGS = {
+    "differences": operator.sub,
+    "growths": _growth,
+    "ratios": operator.truediv,
+    "products": operator.mul,
+}
 
 OPERATORS: dict[str, Operator] = {
     "add": _arithmetic(operator.add, "{0} + {1}", SUM, SUM, SUM),
@@ -85,43 +126,70 @@ OPERATORS: dict[str, Operator] = {
     "multiply": _arithmetic(operator.mul, "{0} × {1}", PRODUCT, PRODUCT, PRODUCT),
     "divide": _arithmetic(operator.truediv, "{0} / {1}", PRODUCT, PRODUCT, POWER),
     "power": _arithmetic(math.pow, "{0} ^ {1}", POWER, ATOM, ATOM),
-    "growth": _arithmetic(lambda new, old: (new - old) / old, "({0} − {1}) / {1}", PRODUCT, SUM, POWER),
+    "growth": _arithmetic(_growth, "({0} − {1}) / {1}", PRODUCT, SUM, POWER),
     "abs": Operator((_NUMBER,), _NUMBER, abs, notation="|{0}|"),
     "negate": Operator((_NUMBER,), _NUMBER, operator.neg, notation="−{0}", binds=SUM, needs=(ATOM,)),
     "greater": _comparison(operator.gt, "{0} > {1}"),
     "less": _comparison(operator.lt, "{0} < {1}"),
-    "sum": _aggregate(math.fsum),
-    "mean": _aggregate(fmean),
-    "min": _aggregate(min),
-    "max": _aggregate(max),
+    "compound": Operator(
+        (_NUMBER, _NUMBER, _NUMBER),
+        _NUMBER,
+        lambda new, old, periods: math.pow(new / old, 1 / periods) - 1,
+        notation="({0} / {1}) ^ (1 / {2}) − 1",
+        binds=SUM,
+        needs=(PRODUCT, POWER, POWER),
+    ),
+    "sum": _aggregate(lambda values: math.fsum(values.tolist())),
+    "mean": _aggregate(lambda values: fmean(values.tolist())),
+    "median": _aggregate(np.median),
+    "min": _aggregate(np.min),
+    "max": _aggregate(np.max),
     "count": Operator((VALUES | Type.LIST,), _NUMBER, _count),
-    "argmax": _extreme(highest=True),
-    "argmin": _extreme(highest=False),
+    "argmax": Operator((VALUES,), Type.TEXT, partial(series.extreme, highest=True)),
+    "argmin": Operator((VALUES,), Type.TEXT, partial(series.extreme, highest=False)),
     "cells": Operator((_NUMBER,), Type.SERIES, _cells, variadic=True, on_references=True),
-    "top": _selection(lambda values, count: series.ranked(values, count, highest=True), _NUMBER),
-    "bottom": _selection(lambda values, count: series.ranked(values, count, highest=False), _NUMBER),
-    "labelled": _selection(lambda values, name: series.labelled(values, name.text), _EXCERPT),
-    "where_equal": _selection(
-        lambda v, c, name: series.where(v, c, series.holds(name.text)), _COLUMN, _EXCERPT
-    ),
+    "top": _selection(partial(series.ranked, highest=True), _NUMBER),
+    "bottom": _selection(partial(series.ranked, highest=False), _NUMBER),
+    "named_by": _selection(series.named_by, _COLUMN),
+    **{name: _pairing(combine) for name, combine in PAIRINGS.items()},
+    "sums_across": Operator((LINE,), Type.SERIES, partial(series.across, mean=False)),
+    "means_across": Operator((LINE,), Type.SERIES, partial(series.across, mean=True)),
+    "positive": _selection(partial(series.signed, sign=1)),
+    "negative": _selection(partial(series.signed, sign=-1)),
+    "labelled": _selection(filters.labelled, _EXCERPT),
+    "where_equal": _selection(filters.where_equal, _COLUMN, _EXCERPT),
+    "where_either": _selection(filters.where_equal, _COLUMN, _EXCERPT, _EXCERPT),
+    "where_not": _selection(partial(filters.where_equal, keep=False), _COLUMN, _EXCERPT),
     "where_between": _selection(
-        lambda v, c, low, high: series.where(v, c, series.within(low, high)), _COLUMN, _NUMBER, _NUMBER
+        lambda v, line, low, high: filters.where_number(v, line, lambda x: (low <= x) & (x <= high)),
+        LINE,
+        _NUMBER,
+        _NUMBER,
     ),
-    "where_above": _selection(
-        lambda v, c, low: series.where(v, c, series.within(low, math.inf, strict=True)), _COLUMN, _NUMBER
-    ),
-    "where_below": _selection(
-        lambda v, c, high: series.where(v, c, series.within(-math.inf, high, strict=True)), _COLUMN, _NUMBER
-    ),
-    "group_sum": _grouping(math.fsum),
-    "group_mean": _grouping(fmean),
-    "labels": Operator((VALUES,), Type.LIST, lambda values: [item.label for item in series.items(values)]),
-    "values": Operator((VALUES,), Type.LIST, series.numbers),
+    "where_above": _threshold(operator.gt),
+    "where_below": _threshold(operator.lt),
+    "where_at_least": _threshold(operator.ge),
+    "where_at_most": _threshold(operator.le),
+    "during": _selection(filters.during, LINE, _EXCERPT),
+    **{f"group_{how}": _grouping(how) for how in ("sum", "mean", "min", "max", "count")},
+    **{
+        name: Operator((_COLUMN,), Type.KEY, partial(grouping.by_time, months=months))
+        for name, months in (("months", 1), ("quarters", 3), ("years", 12))
+    },
+    "labels": Operator((VALUES,), Type.LIST, series.labels),
+    "values": Operator((VALUES,), Type.LIST, lambda values: series.numbers(values).tolist()),
+    "distinct": Operator((VALUES,), Type.LIST, grouping.distinct),
+    "breakdown": Operator((VALUES,), Type.LIST, _breakdown),
     "span": Operator((_EXCERPT, _EXCERPT), Type.TEXT, _span),
     "list": Operator((_NUMBER | Type.TEXT | _EXCERPT,), Type.LIST, lambda *parts: list(parts), variadic=True),
     # States the scale of a result where the document does not: scaled(x, 1000) is "x thousand".
     "scaled": Operator((_NUMBER, _NUMBER), _NUMBER, lambda value, _: value),
+    "unanswerable": Operator((), Type.NOTHING, _refuse),
 }
+
+
+THRESHOLDS = ("where_above", "where_below", "where_at_least", "where_at_most", "where_between")
+CATEGORY_FILTERS = ("where_equal", "where_either", "where_not")
 
 
 def type_of(program: Program) -> Type:

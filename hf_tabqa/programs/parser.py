@@ -4,7 +4,9 @@ import json
 import re
 from collections import deque
 
+from hf_tabqa.documents.dates import find_phrases
 from hf_tabqa.documents.document import Document, Fragment, Line, operands
+from hf_tabqa.documents.question import read_question
 from hf_tabqa.programs.language import Call, Constant, Excerpt, Program, ProgramError
 from hf_tabqa.programs.operators import type_of
 
@@ -34,6 +36,7 @@ class _Parser:
         self.tokens = tokens
         self.document = document
         self.fragments: list[Fragment] = list(document.fragments())
+        self.fragments += [cell for table in document.tables for key in table.keys for cell in key.cells]
         self.numbers = {operand.value: operand for operand in reversed(operands(self.fragments))}
 
     def take(self) -> str:
@@ -55,6 +58,9 @@ class _Parser:
         name = token[:-1].strip().lower()
         if name in ("row", "column"):
             return self.line(name)
+        if self.tokens and self.tokens[0] == ")":
+            self.take()
+            return Call(name, ())
         arguments = [self.expression(depth + 1)]
         while (separator := self.take()) == ",":
             arguments.append(self.expression(depth + 1))
@@ -66,7 +72,7 @@ class _Parser:
         label = _unquoted(self.take())
         if self.take() != ")":
             raise ProgramError(f"{kind} takes one quoted label")
-        lines = [line for table in self.document.tables for line in getattr(table, f"{kind}s")]
+        lines = [line for t in self.document.tables for line in (t.rows if kind == "row" else t.all_columns)]
         found = [line for line in lines if line.label.casefold() == label.casefold()]
         found = found or [line for line in lines if _ends_with(line, label)]
         if len(found) != 1:
@@ -76,6 +82,9 @@ class _Parser:
     def excerpt(self, text: str) -> Excerpt:
         whole = (fragment for fragment in self.fragments if fragment.text == text)
         fragment = next(whole, None) or next((f for f in self.fragments if text in f.text), None)
+        if fragment is None and find_phrases(text):
+            time = read_question(text)
+            return Excerpt(time, 0, len(time.text))
         if fragment is None:
             raise ProgramError(f"the document does not contain '{text}'")
         start = fragment.text.index(text)

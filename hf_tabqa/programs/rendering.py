@@ -4,7 +4,7 @@ import json
 
 from hf_tabqa.documents.document import Line, Operand, Row
 from hf_tabqa.programs.language import Call, Constant, Excerpt, Program, Type
-from hf_tabqa.programs.operators import ATOM, OPERATORS, PRODUCT, SUM, type_of
+from hf_tabqa.programs.operators import ATOM, OPERATORS, PRODUCT, SUM, Operator, type_of
 
 
 def source(program: Program) -> str:
@@ -46,8 +46,11 @@ def _formula(node: Program) -> tuple[str, int]:
         return (total, SUM) if node.operator == "sum" else (f"({total}) / {len(parts)}", PRODUCT)
     if not spec.notation:
         return f"{node.operator}({'; '.join(text for text, _ in parts)})", ATOM
-    needs = spec.needs or (0,) * len(parts)
-    return spec.notation.format(*map(_bracketed, parts, needs)), spec.binds
+    return notated(spec, spec.notation, parts)
+
+
+def notated(spec: Operator, notation: str, parts: list[tuple[str, int]]) -> tuple[str, int]:
+    return notation.format(*map(_bracketed, parts, spec.needs or (0,) * len(parts))), spec.binds
 
 
 def _bracketed(part: tuple[str, int], needs: int) -> str:

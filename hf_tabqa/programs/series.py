@@ -1,133 +1,178 @@
 """Operations over whole rows and columns. They see every cell, whatever the model was shown."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
-from hf_tabqa.documents.document import Cell, Column, Fragment, Line, Operand, Row
-from hf_tabqa.documents.headers import is_total
-from hf_tabqa.programs.language import Excerpt, ProgramError
+import numpy as np
+
+from hf_tabqa.documents.document import Cell, HeaderPath, Line, Operand
+from hf_tabqa.documents.profiles import Profile, profile_of
+from hf_tabqa.programs.language import ProgramError, Refusal
+
+_COMPARED_PATHS = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
-    """One labelled value. `value` is None for a text cell; `cells` is where it came from."""
+class Series:
+    """Values, with NaN for a text.
 
-    label: str
-    value: float | None
-    cells: tuple[Fragment, ...]
+    Args:
+        pool, picked: The cells read are `pool[i] for i in picked`; unless `groups`, one for each value.
+        line: The line that `pool` is, if filters apply.
+        key: The line that names the values, in place of their headers.
+        groups: Each value's name, after grouping.
+    """
+
+    values: np.ndarray
+    pool: Sequence[Cell]
+    picked: np.ndarray
+    line: Profile | None = None
+    key: Profile | None = None
+    groups: Sequence[str] | None = None
+
+    def subset(self, kept: np.ndarray) -> "Series":
+        if self.groups is not None:
+            return replace(self, values=self.values[kept], groups=[self.groups[at] for at in kept])
+        return replace(self, values=self.values[kept], picked=self.picked[kept])
+
+    def cells(self) -> list[Cell]:
+        return [self.pool[at] for at in self.picked]
+
+    def matching(self, other: Profile) -> np.ndarray:
+        """For each value, the index of the cell of `other` in the same row (or column), or −1."""
+        if self.line is None or self.line.axis is not other.axis:
+            raise ProgramError("only lines that run side by side in one table can be matched")
+        indices = np.full(other.axis.size, -1)
+        indices[other.positions] = np.arange(len(other.positions))
+        return indices[self.line.positions[self.picked]]
 
 
-Series = tuple[Item, ...]
+Values = Line | Series
 
 
-def items(*sources: Line | Series | float) -> Series:
-    """Lines, series and single numbers as one series. A line's totals would count twice, and are left out."""
-    found: list[Item] = []
-    for source in sources:
-        if isinstance(source, Line):
-            paths = [cell.column_path if isinstance(source, Row) else cell.row_path for cell in source.cells]
-            pairs = list(zip(paths, source.cells, strict=True))
-            for path, cell in [pair for pair in pairs if not is_total(pair[0])] or pairs:
-                value = cell.quantities[0].value if cell.is_number else None
-                found.append(Item(path[-1].text if path else "", value, (cell,)))
-        elif isinstance(source, tuple):
-            found += source
-        else:
-            found.append(Item("", source, ()))
-    return tuple(found)
+def as_series(source: Values) -> Series:
+    """A line's totals would count twice, and are left out."""
+    if isinstance(source, Series):
+        return source
+    line = profile_of(source)
+    return Series(line.values[line.counted], line.cells, line.counted, line)
 
 
-def numbers(*sources: Line | Series | float) -> list[float]:
-    values = [item.value for item in items(*sources) if item.value is not None]
-    if not values:
-        raise ProgramError("there is no number to aggregate")
-    return values
+def numbers(*sources: Values | float) -> np.ndarray:
+    parts = [[source] if isinstance(source, float) else valued(source).values for source in sources]
+    return np.concatenate(parts)
 
 
-def line_operands(line: Line) -> list[Operand]:
-    """The numbers that an aggregate over `line` reads."""
-    cells = [item.cells[0] for item in items(line) if item.value is not None]
-    return [Operand(cell, cell.quantities[0]) for cell in cells]
+def valued(source: Values) -> Series:
+    """The numbers of a series. A total that passed over "about 120" would look right and be wrong."""
+    series = as_series(source)
+    if not len(series.values):
+        raise Refusal("no row meets the question's conditions")
+    if not (missing := np.isnan(series.values)).any():
+        return series
+    if missing.all():
+        raise ProgramError("there is no number to work on")
+    if series.line is not None:
+        refuse_unread(series.line, series.picked)
+    return series.subset(np.flatnonzero(~missing))
+
+
+def refuse_unread(line: Profile, among: np.ndarray, expected: str = "a number") -> None:
+    if len(unread := among[line.unread[among]]):
+        cell = line.cells[unread[0]]
+        where = f"{cell.place.source}, row {cell.place.row}, column {cell.place.column}"
+        raise Refusal(f"'{cell.text}' in {where}, is not {expected}")
+
+
+def line_operands(source: Values) -> list[Operand]:
+    """The numbers that an aggregate reads."""
+    return [Operand(cell, cell.quantities[0]) for cell in as_series(source).cells() if cell.is_number]
 
 
 def chosen(*picked: Operand) -> Series:
-    """Single cells as a series, labelled by the header that tells them apart."""
     cells = [operand.fragment for operand in picked if isinstance(operand.fragment, Cell)]
     if len(cells) < len(picked):
         raise ProgramError("only table cells have labels")
-    by_row = len({cell.row_path for cell in cells}) > 1
-    paths = [cell.row_path if by_row else cell.column_path for cell in cells]
-    return tuple(
-        Item(path[-1].text if path else "", operand.value, (operand.fragment,))
-        for path, operand in zip(paths, picked, strict=True)
-    )
+    if len(set(cells)) < len(cells):
+        raise ProgramError("a cell is chosen twice")
+    scale = min(operand.quantity.scale for operand in picked)
+    values = [operand.value * operand.quantity.scale / scale for operand in picked]
+    return Series(np.array(values), cells, np.arange(len(cells)))
 
 
-def ranked(source: Line | Series, count: float, *, highest: bool) -> Series:
+def ranking(series: Series, count: float, *, highest: bool) -> np.ndarray:
+    """The indices of the `count` highest or lowest values, the first of equals first."""
     if count < 1 or count != int(count):
         raise ProgramError(f"cannot take {count:g} items")
-    valued = [item for item in items(source) if item.value is not None]
-    if not valued:
-        raise ProgramError("there is no number to rank")
-    return tuple(sorted(valued, key=lambda item: item.value or 0.0, reverse=highest)[: int(count)])
+    keys = -series.values if highest else series.values
+    last = min(int(count), len(keys)) - 1
+    near = np.flatnonzero(keys <= np.partition(keys, last)[last])
+    return near[np.argsort(keys[near], kind="stable")][: int(count)]
 
 
-def labelled(source: Line | Series, name: str) -> Series:
-    """The items whose row holds `name` as one of its labels."""
-    wanted = name.casefold()
-    return tuple(
-        item
-        for item in items(source)
-        if any(header.text.casefold() == wanted for header in _cell(item).row_path)
+def ranked(source: Values, count: float, *, highest: bool) -> Series:
+    series = valued(source)
+    return series.subset(ranking(series, count, highest=highest))
+
+
+def extreme(source: Values, *, highest: bool) -> str | list[str]:
+    """The label of the highest or lowest value, or of each if they tie."""
+    series = valued(source)
+    best = series.values.max() if highest else series.values.min()
+    names = list(dict.fromkeys(labels(series, np.flatnonzero(series.values == best))))
+    return names[0] if len(names) == 1 else names
+
+
+def labels(source: Values, wanted: np.ndarray | None = None) -> list[str]:
+    """Each value's name: its group, its key, or the header that tells it from the others."""
+    series = as_series(source)
+    wanted = np.arange(len(series.values)) if wanted is None else wanted
+    if series.groups is not None:
+        return [series.groups[at] for at in wanted.tolist()]
+    if series.key is not None:
+        return [series.key.cells[at].text if at >= 0 else "" for at in series.matching(series.key)[wanted]]
+    others = [series.pool[at] for at in series.picked[:_COMPARED_PATHS]]
+    by_row = not series.line.is_row if series.line else len({cell.place.row for cell in others}) > 1
+
+    def path(cell: Cell) -> HeaderPath:
+        return cell.row_path if by_row else cell.column_path
+
+    counts = Counter(text for cell in others for text in {header.text for header in path(cell)})
+    return [_label(path(series.pool[at]), counts, len(others), by_row) for at in series.picked[wanted]]
+
+
+def _label(path: HeaderPath, counts: Counter[str], total: int, by_row: bool) -> str:
+    own = [header for header in path if by_row and header.place.row == path[-1].place.row]
+    dated = [header for header in path if header.period and total == 1]
+    telling = [header.text for header in path if counts[header.text] < total]
+    unique = (header.text for header in (*dated[-1:], *own, *path[::-1]) if counts[header.text] <= 1)
+    return next(unique, None) or " / ".join(telling) or (path[-1].text if path else "")
+
+
+def paired(first: Values, second: Line, combine: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Series:
+    """One value from each row (or column) in which both have a number."""
+    series, other = valued(first), profile_of(second)
+    partners = series.matching(other)
+    refuse_unread(other, partners[partners >= 0])
+    with np.errstate(all="ignore"):
+        values = combine(series.values, np.where(partners >= 0, other.values[partners], np.nan))
+    return replace(series, values=values).subset(np.flatnonzero(np.isfinite(values)))
+
+
+def across(source: Line, *, mean: bool) -> Series:
+    """For each cell of a line, the sum or the mean of the whole line that crosses it there."""
+    series = as_series(source)
+    sums, counts = source.axis.totals[profile_of(source).positions[series.picked]].T
+    return replace(series, values=sums / np.maximum(counts, 1) if mean else sums).subset(
+        np.flatnonzero(counts)
     )
 
 
-def where(source: Line | Series, column: Column, test: Callable[[Cell], bool]) -> Series:
-    """The items whose row has a cell in `column` that passes `test`."""
-    rows = {_row(cell) for cell in column.cells if test(cell)}
-    return tuple(item for item in items(source) if _row(_cell(item)) in rows)
+def signed(source: Values, sign: int) -> Series:
+    series = valued(source)
+    return series.subset(np.flatnonzero(np.sign(series.values) == sign))
 
 
-def holds(name: str) -> Callable[[Cell], bool]:
-    return lambda cell: cell.text.casefold() == name.casefold()
-
-
-def within(low: float, high: float, *, strict: bool = False) -> Callable[[Cell], bool]:
-    def test(cell: Cell) -> bool:
-        if not cell.is_number:
-            return False
-        value = cell.quantities[0].value
-        return low < value < high if strict else low <= value <= high
-
-    return test
-
-
-def grouped(source: Line | Series, key: Column | Excerpt, reduce: Callable[[list[float]], float]) -> Series:
-    """One item per distinct text in the key's column. A row label stands for the column it is in."""
-    members = items(source)
-    if isinstance(key, Column):
-        names = {_row(cell): cell.text for cell in key.cells}
-    else:
-        headers = (header for item in members for header in _cell(item).row_path)
-        column = key.fragment.place.column
-        keyed = {header for header in headers if header.place.column == column}
-        names = {_row(_cell(item)): h.text for item in members for h in _cell(item).row_path if h in keyed}
-    groups: dict[str, list[Item]] = defaultdict(list)
-    for item in members:
-        if (name := names.get(_row(_cell(item)))) is not None:
-            groups[name].append(item)
-    return tuple(
-        Item(name, reduce(numbers(tuple(group))), tuple(cell for item in group for cell in item.cells))
-        for name, group in groups.items()
-    )
-
-
-def _cell(item: Item) -> Cell:
-    if len(item.cells) != 1 or not isinstance(item.cells[0], Cell):
-        raise ProgramError("only a table's own cells can be filtered or grouped")
-    return item.cells[0]
-
-
-def _row(cell: Cell) -> tuple[str, int | None, int | None]:
-    return cell.place.source, cell.place.table, cell.place.row
+def named_by(source: Values, key: Line) -> Series:
+    return replace(as_series(source), key=profile_of(key))

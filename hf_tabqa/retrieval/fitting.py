@@ -13,7 +13,9 @@ from tqdm import tqdm
 from hf_tabqa.data.example import Example
 from hf_tabqa.retrieval.candidates import Candidate, needed
 from hf_tabqa.retrieval.features import Features, extract
-from hf_tabqa.retrieval.index import Index
+from hf_tabqa.retrieval.index import index_of
+from hf_tabqa.retrieval.meanings import Meanings
+from hf_tabqa.retrieval.query import Query
 from hf_tabqa.retrieval.scorer import Scorer
 
 _BATCH, _LEARNING_RATE = 16, 4e-3
@@ -35,21 +37,23 @@ class Ranking:
     needs: list[list[int]]
 
 
-def label(examples: Sequence[Example]) -> list[Labelled]:
-    labelled = []
+def label(examples: Sequence[Example], meanings: Meanings | None = None) -> list[Labelled]:
+    labelled, meanings = [], meanings or Meanings()
     for example in tqdm(examples, desc="Indexing", unit="question"):
-        index = Index(example.document)
-        features = extract(example.question, index)
-        needs = needed(example.program, example.question, features.candidates) if example.program else []
+        index, program = index_of(example.document), example.program
+        features = extract(Query(example.question, index, meanings))
+        needs = needed(program, example.question, features.candidates, exact=example.exact) if program else []
         labelled.append(
             Labelled(features, [places for places in needs if places], zlib.crc32(index.words.tobytes()))
         )
     return labelled
 
 
-def fit(labelled: Sequence[Labelled], epochs: int, seed: int) -> Scorer:
+def fit(labelled: Sequence[Labelled], epochs: int, seed: int, meanings: Meanings | None = None) -> Scorer:
+    """Questions that need nothing, as unanswerable ones, are left out: they are shown the nearest pieces."""
     torch.manual_seed(seed)
-    scorer, random = Scorer(), np.random.default_rng(seed)
+    labelled = [item for item in labelled if item.needs] or labelled
+    scorer, random = Scorer(meanings), np.random.default_rng(seed)
     orders = np.concatenate([random.permutation(len(labelled)) for _ in range(epochs)])
     batches = [orders[start : start + _BATCH] for start in range(0, len(orders), _BATCH)]
     optimizer = torch.optim.AdamW(scorer.parameters(), _LEARNING_RATE, weight_decay=0.1, fused=True)

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hf_tabqa.documents.document import Document
-from hf_tabqa.documents.question import Question
 from hf_tabqa.retrieval.candidates import Candidate, Retrieved
 from hf_tabqa.retrieval.features import extract
-from hf_tabqa.retrieval.index import index_of
+from hf_tabqa.retrieval.query import Query
 from hf_tabqa.retrieval.scorer import Scorer
 
 
@@ -29,14 +27,8 @@ class Selection:
         return [Retrieved(candidates[at], float(scores[at])) for at in order]
 
 
-@dataclass(frozen=True, slots=True)
-class Retriever:
-    scorer: Scorer
-    selection: Selection
-
-    def __call__(self, question: Question, document: Document) -> list[Retrieved]:
-        index = index_of(document)
-        if not index.candidates:
-            return []
-        features = extract(question, index)
-        return self.selection.apply(features.candidates, self.scorer.score(features))
+def retrieve(query: Query, scorer: Scorer, selection: Selection) -> list[Retrieved]:
+    if not query.index.candidates:
+        return []
+    features = extract(query)
+    return selection.apply(features.candidates, scorer.score(features))

@@ -4,6 +4,8 @@ import re
 import zlib
 from functools import lru_cache
 
+from hf_tabqa.documents.dates import MONTHS
+
 WORD = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*")
 BUCKETS = 4096
 
@@ -11,6 +13,7 @@ _STOP_WORDS = frozenset(
     "a an and are as at be been by did do does for from had has have how in is it its of on or our "  # noqa: SIM905
     "s that the their there these this to was we were what which will with would".split()
 )
+_MONTHS = {name[:3].lower(): name.lower() for name in MONTHS} | {"sept": "september"}
 
 
 @lru_cache(maxsize=1 << 16)
@@ -20,7 +23,7 @@ def stem(word: str) -> str:
     >>> stem("Liabilities") == stem("liability"), stem("taxes") == stem("tax"), stem("The")
     (True, True, '')
     """
-    word = word.lower()
+    word = _MONTHS.get(word.lower(), word.lower())
     if word in _STOP_WORDS:
         return ""
     if word[0].isdigit():

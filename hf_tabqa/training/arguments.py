@@ -45,8 +45,11 @@ class TabQATrainingArguments(CommonArguments):
     word_dropout: float = setting(0.05, "The share of words replaced by the unknown token.")
     train_embeddings: bool = setting(False, "Also train the backbone's word embeddings.")
     refit_retriever: bool = setting(False, "Fit a new retriever even if the processor has one.")
+    word_encoder: str | None = setting(
+        None, "A sentence encoder that gives a new retriever its word vectors."
+    )
     retriever_epochs: int = setting(5, "Passes over the examples when fitting the retriever.")
-    retriever_folds: int = setting(4, "Cross-fitting folds that score the training examples.")
+    retriever_folds: int = setting(4, "Cross-fitting folds that score the training examples; 1 for none.")
     learning_rate: float = setting(5e-4, "The peak learning rate.")
 
     def __post_init__(self) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hf_tabqa.data.example import Example
+from hf_tabqa.documents.document import Operand
 from hf_tabqa.modeling.configuration import TabQAConfig
 from hf_tabqa.modeling.encoded import Encoded
 from hf_tabqa.modeling.options import Options
@@ -32,10 +33,15 @@ def make_lesson(
     """None if the gold program is too long for the model, or uses what is not in the context."""
     if example.program is None or len(tokens := to_tokens(example.program)) > config.max_program_length:
         return None
-    encoded = processor.encode(example.question, example.document, _with_gold(ranking, processor.selection))
-    if (targets := _targets(tokens, encoded, config.symbols)) is None:
+    query = processor.query(example.question, example.document)
+    encoded = processor.encode(query, _with_gold(ranking, processor.selection))
+    if (targets := _targets(tokens, encoded, config.symbols, example.exact)) is None:
         return None
-    return Lesson(encoded, *targets, contrast_pairs(encoded.mentions, example.program, equal_text=equal_text))
+    return Lesson(
+        encoded,
+        *targets,
+        contrast_pairs(encoded.mentions, example.program, equal_text=equal_text, exact=example.exact),
+    )
 
 
 def _with_gold(ranking: Ranking, selection: Selection) -> list[Retrieved]:
@@ -50,14 +56,20 @@ def _with_gold(ranking: Ranking, selection: Selection) -> list[Retrieved]:
 
 
 def _targets(
-    tokens: list[Token], encoded: Encoded, symbols: Sequence[str]
+    tokens: list[Token], encoded: Encoded, symbols: Sequence[str], exact: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
-    """Every place of a value is right. The decoder is then fed the one that the retriever likes best."""
+    """Unless the program's places are `exact`, every place of a value is right.
+
+    The decoder is then fed the one that the retriever likes best.
+    """
     options, state, allowed = Options(symbols, encoded), START, []
     for token in tokens:
         allowed.append(options.allowed(state))
         state = advance(state, token)
     labels = np.array([options.meaning(token) for token in tokens]) & allowed
+    for step, token in enumerate(tokens):
+        if exact and isinstance(token, Operand):
+            labels[step] &= [option == token for option in options.tokens]
     if not labels.any(axis=1).all():
         return None
     scores = np.maximum([*[0.0] * len(symbols), *(referent.score for referent in encoded.referents)], -1e9)

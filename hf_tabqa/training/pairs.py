@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hf_tabqa.documents.document import Cell, Operand
+from hf_tabqa.documents.document import Cell, Fragment, Operand
 from hf_tabqa.modeling.contrast import Granularity
 from hf_tabqa.modeling.encoded import Levels, Mention, Span, cover
 from hf_tabqa.programs.language import Excerpt, Program, references
@@ -36,12 +36,12 @@ class Pairs:
         return kept & _thinned(positives, max_positives, chance).any(axis=0, keepdims=True).T
 
 
-def contrast_pairs(mentions: Sequence[Mention], program: Program, *, equal_text: bool) -> Pairs:
-    """Mentions that the program needs, at any place of their value, support it; the others distract."""
-    used = _used(program)
-    supporting = [
-        m for m in mentions if (m.subject.value if isinstance(m.subject, Operand) else m.subject) in used
-    ]
+def contrast_pairs(
+    mentions: Sequence[Mention], program: Program, *, equal_text: bool, exact: bool = False
+) -> Pairs:
+    """Mentions that the program needs support it: unless `exact`, at any place of their value."""
+    used = {_identity(piece, exact) for piece in _used(program)}
+    supporting = [mention for mention in mentions if _identity(mention.subject, exact) in used]
     positives = list(dict.fromkeys(unit for mention in supporting for unit in _units(mention)))
     # A row's name is written once for all its cells. If one of them supports, those tokens are no negative.
     taken = {(unit.granularity, unit.tokens) for unit in positives}
@@ -54,14 +54,16 @@ def contrast_pairs(mentions: Sequence[Mention], program: Program, *, equal_text:
     return Pairs(units, negatives)
 
 
-def _used(program: Program) -> set[object]:
-    used: set[object] = set()
+def _used(program: Program) -> Iterator[Operand | Fragment]:
     for piece in references(program):
         if isinstance(piece, Operand | Excerpt):
-            used.add(piece.value if isinstance(piece, Operand) else piece.fragment)
+            yield piece if isinstance(piece, Operand) else piece.fragment
         else:
-            used.update(number.value for number in line_operands(piece))
-    return used
+            yield from line_operands(piece)
+
+
+def _identity(subject: Operand | Fragment, exact: bool) -> object:
+    return subject.value if isinstance(subject, Operand) and not exact else subject
 
 
 def _contrasts(positive: Unit, other: Unit, equal_text: bool) -> bool:

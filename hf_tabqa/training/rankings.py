@@ -12,25 +12,31 @@ from hf_tabqa.data.example import Example
 from hf_tabqa.files import staged
 from hf_tabqa.modeling.processor import TabQAProcessor
 from hf_tabqa.retrieval.fitting import Labelled, Ranking, cross_fit, fit, label
+from hf_tabqa.retrieval.meanings import Meanings
 from hf_tabqa.retrieval.scorer import Scorer
 from hf_tabqa.training.arguments import TabQATrainingArguments
+from hf_tabqa.training.word_vectors import distil_meanings
 
 
 def rank(
     examples: Sequence[Example], processor: TabQAProcessor, args: TabQATrainingArguments
 ) -> list[Ranking]:
     """Score each example's candidates, first fitting the processor's retriever if it needs that."""
-    labelled = label(examples)
     if processor.scorer is None or args.refit_retriever:
-        processor.scorer, scores = _fitted(labelled, args)
+        meanings = distil_meanings(args.word_encoder) if args.word_encoder else Meanings()
+        labelled = label(examples, meanings)
+        processor.scorer, scores = _fitted(labelled, meanings, args)
     else:
+        labelled = label(examples, processor.scorer.meanings)
         scores = [processor.scorer.score(item.features) for item in labelled]
     return [
         Ranking(item.features.candidates, own, item.needs) for item, own in zip(labelled, scores, strict=True)
     ]
 
 
-def _fitted(labelled: list[Labelled], args: TabQATrainingArguments) -> tuple[Scorer, list[np.ndarray]]:
+def _fitted(
+    labelled: list[Labelled], meanings: Meanings, args: TabQATrainingArguments
+) -> tuple[Scorer, list[np.ndarray]]:
     digest = hashlib.sha256(repr((args.retriever_epochs, args.retriever_folds, args.seed)).encode())
     for item in labelled:
         digest.update(
@@ -39,13 +45,18 @@ def _fitted(labelled: list[Labelled], args: TabQATrainingArguments) -> tuple[Sco
     path = Path(args.output_dir) / f"rankings-{digest.hexdigest()[:16]}.safetensors"
     with args.main_process_first():
         if not path.exists():
-            scores = np.concatenate(
-                cross_fit(labelled, args.retriever_folds, args.retriever_epochs, args.seed)
-            )
-            weights = fit(labelled, args.retriever_epochs, args.seed).state_dict()
+            scorer = fit(labelled, args.retriever_epochs, args.seed, meanings)
+            if args.retriever_folds > 1:
+                parts = cross_fit(labelled, args.retriever_folds, args.retriever_epochs, args.seed)
+            else:
+                parts = [scorer.score(item.features) for item in labelled]
             with staged(path.parent) as staging:
-                save_file(weights | {"scores": torch.from_numpy(scores)}, staging / path.name)
-    stored, scorer = load_file(path), Scorer().eval()
+                save_file(
+                    scorer.tensors() | {"scores": torch.from_numpy(np.concatenate(parts))},
+                    staging / path.name,
+                )
+    stored = load_file(path)
     scores = stored.pop("scores").numpy()
-    scorer.load_state_dict(stored)
-    return scorer, np.split(scores, np.cumsum([len(item.features.candidates) for item in labelled[:-1]]))
+    return Scorer.from_tensors(stored), np.split(
+        scores, np.cumsum([len(item.features.candidates) for item in labelled[:-1]])
+    )

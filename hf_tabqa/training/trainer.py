@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from hf_tabqa.data.example import Example
 from hf_tabqa.errors import TabQAError
+from hf_tabqa.memory import collection_paused
 from hf_tabqa.modeling.model import HEADS, TabQAModel
 from hf_tabqa.modeling.processor import TabQAProcessor
 from hf_tabqa.modeling.search import solve
@@ -49,8 +50,13 @@ class TabQATrainer(ComponentTrainer):
         if (processor := processing_class or model.processor) is None:
             raise TabQAError("the model has no processor; pass one as processing_class")
         model.processor = processor
+        if train_dataset is not None:
+            torch.manual_seed(args.seed)
+            model.upgrade()
+            model.config.calibration = None
         model.get_input_embeddings().requires_grad_(args.train_embeddings)
-        lessons = None if train_dataset is None else _lessons(train_dataset, model, processor, args)
+        with collection_paused():
+            lessons = None if train_dataset is None else _lessons(train_dataset, model, processor, args)
         super().__init__(
             model=_with_lora(model, lora_rank, args.seed) if lora_rank else model,
             args=args,

@@ -3,9 +3,11 @@ import re
 import shlex
 import subprocess
 import sys
+from dataclasses import fields
 
 import pytest
 
+from hf_tabqa import Answer
 from tests.samples import RECORDS, REPORT, ROOT
 
 
@@ -27,7 +29,11 @@ def test_the_readmes_question_prints_what_the_readme_shows(run, monkeypatch):
 def test_json_is_one_object_per_question(run):
     _, out, _ = run("ask", REPORT, "-q", "What was net income in 2024?", "-q", "Who won?", "--json")
     first, second = map(json.loads, out.splitlines())
-    assert set(first) == {"question", "answer", "display", "program", "expression", "evidence", "confidence"}
+    assert (
+        set(first)
+        == {field.name for field in fields(Answer)}
+        > {"question", "answer", "display", "program", "evidence", "confidence"}
+    )
     assert first["evidence"] == [
         {
             "source": str(REPORT),
@@ -58,6 +64,10 @@ def test_a_document_cannot_send_escape_codes_to_the_terminal(run, tmp_path):
         ("ask good.csv -q ' '", "the question is empty"),
         ("ask good.csv -q why --model ./no/such/model", "no such folder"),
         ("ask good.csv -q why --model finqa", "finqa: not a TabQA model"),
+        ("ask good.csv -q why --top 0", "at least 1"),
+        ("ask good.csv -q why --output good.csv", "would overwrite"),
+        ("ask good.csv -q why --output a.doc", "cannot write this type"),
+        ("ask missing.xlsx -q why", "missing.xlsx: No such file"),
         ("train missing.yaml", "missing.yaml: No such file"),
         ("evaluate --dataset finqa --data bad.json", "bad.json, record 1: 'pre_text'"),
         ("evaluate --dataset finqa --data finqa --predictions bad.json", "bad.json, prediction 1"),

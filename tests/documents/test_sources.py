@@ -43,6 +43,23 @@ def saved(tmp_path):
             "Sales.\n\nItem         2023    2022\n-----------\n"
             "Tea    $  1,234.5     900\nCocoa        (38)       7\n",
         ),
+        ("a.csv", "Author:,Kim\n\nItem,2023,2022\nTea,１２３４.５,900\n\nItem,2023,2022\nCocoa,-38,7"),
+        (
+            "a.json",
+            '[{"Item": "Tea", "2023": 1234.5, "2022": 900}, {"2022": 7, "Item": "Cocoa", "2023": -38}]',
+        ),
+        ("a.json", '{"unit": "kg", "rows": [["Item", 2023, 2022], ["Tea", 1234.5, 900], ["Cocoa", -38, 7]]}'),
+        ("a.json", '{"Item": ["Tea", "Cocoa"], "2023": [1234.5, -38], "2022": ["900", "7"]}'),
+        ("a.json", '{"Tea": {"2023": 1234.5, "2022": 900}, "Cocoa": {"2023": -38, "2022": 7}}'),
+        (
+            "a.jsonl",
+            '{"Item": "Tea", "2023": 1234.5, "2022": 900}\n\n{"Item": "Cocoa", "2023": -38, "2022": 7}',
+        ),
+        (
+            "a.md",
+            "<table><tr><th>Item<th>2023<th>2022<tr><td>Tea<td>1,234.5<sup>1</sup><td>900"
+            "<tr><td>Cocoa<td>(38)<td>7</table>",
+        ),
         ("a.txt", "Item  2023  2022\nTea  1,234.5  900\nCocoa  (38)  7"),
         ("a.txt", "          2023   2022\nTea    1,234.5    900\nCocoa     (38)      7"),
         ("a.txt", "Item\t2023\t2022\nTea\t1,234.5\t900\n\nCocoa\t(38)\t7\n"),
@@ -64,12 +81,20 @@ def test_every_spelling_of_a_table_reads_the_same(saved, name, content):
         ("a.csv", "Item;2023\nTea;1.234\n", "'1.234' in row 2 .* --decimal"),
         ("a.csv", "Item;2023\nTea;1.5\nCocoa;2,5", "different decimal marks"),
         ("a.md", "| Item | 2023 |\n|-|-|\n| Tea | 5 | 6 |", "line 3: more cells"),
-        ("a.md", "<table><tr><td>5</td></tr></table>", "HTML tables"),
+        ("a.md", "<table><tr><td>5</td></tr>\n\n<tr></table>", "cuts the HTML table"),
         ("a.md", "> " * 200 + "deep", "nested deeper"),
         ("a.txt", "Item  2023  2022\nGreen tea  5\nCocoa  6  7", "do not line up"),
         ("a.json", "{", "not valid JSON"),
         ("a.json", '[{"pre_text": []}]', "record 1: 'post_text'"),
-        ("a.xlsx", "PK", "cannot read this type"),
+        ("a.xls", "PK", "cannot read this type"),
+        ("a.xlsx", "PK", "not a valid XLSX"),
+        ("a.docx", "PK", "not a valid DOCX"),
+        ("a.pdf", "%PDF", "not a valid PDF"),
+        ("a.parquet", "PAR1", "not a valid Parquet"),
+        ("a.jsonl", '{"a": 1}\n{', "line 2: not valid JSON"),
+        ("a.json", '[{"a": [{"b": 1}]}]', "records of its own"),
+        ("a.json", '{"a":' * 30 + "1" + "}" * 30, "nested deeper"),
+        ("a.html", "<div>" * 300 + "deep", "nested deeper"),
     ],
 )
 def test_a_file_that_cannot_be_read_names_the_cause(saved, name, content, cause):

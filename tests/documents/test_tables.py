@@ -44,6 +44,23 @@ def test_titles_and_notes_become_passages_and_rows_keep_their_numbers():
     assert [(cell.place.row, cell.place.column) for cell in cells(parsed)] == [(4, 2)]
 
 
+def test_a_sentence_tells_the_scale_only_of_a_row_that_it_names():
+    grid = [["", "2023"], ["Warranty costs", "8,394"]]
+    texts = ("Warranty costs were $8.4 million.", "Rent was $8.4 million.")
+    assert [operands(cells(document(grid, text)))[0].scale for text in texts] == [1000, 1]
+
+
+def test_a_record_without_an_amount_starts_no_new_table():
+    rows = [
+        ["Name", "Team", "Pay"],
+        ["Ann", "Sales", "5"],
+        [],
+        ["Bob", "Sales", "pending"],
+        ["Cy", "IT", "7"],
+    ]
+    assert [len(table.rows) for table in document(rows).tables] == [3]
+
+
 _TEXTS = st.sampled_from(["", "", "Total", "Tea", "2023", "17", "(4)", "5%", "(in millions)"])
 
 

@@ -4,8 +4,8 @@ import pytest
 from hf_tabqa.data.finqa import read_records
 from hf_tabqa.files import read_json
 from hf_tabqa.metrics import finqa
+from hf_tabqa.metrics.benchmarks import BENCHMARKS
 from hf_tabqa.metrics.finqa_rules import run, same_program, tokenize
-from hf_tabqa.metrics.submissions import read_submission, score
 
 TABLE = [["", "a", "b"], ["sales", "$ 1,000", "-4 ( 4 )"], ["rate", "5% ( 5 % )", "n/a"]]
 
@@ -50,7 +50,7 @@ def test_evaluate_loads_the_module_by_path():
 
 def test_every_verdict_equals_the_official_scorers(shared_qa):
     expected = read_json(shared_qa / "parity" / "expected.json")["finqa"]
-    submission = read_submission(shared_qa / expected["predictions"])
+    submission = BENCHMARKS["finqa"].layout.read(shared_qa / expected["predictions"])
     records = {r["id"]: r for r in read_records(shared_qa / expected["gold"]) if r["id"] in submission}
     for verdict in read_json(shared_qa / expected["verdicts"]):
         tokens, record = submission[verdict["id"]], records[verdict["id"]]
@@ -60,6 +60,6 @@ def test_every_verdict_equals_the_official_scorers(shared_qa):
         assert finqa.executes_correctly(tokens, record) == verdict["execution"], verdict
         assert same_program(tokenize(record["program"]), tokens) == verdict["program"], verdict
     percentages = {name: 100 * expected[name] for name in ("execution_accuracy", "program_accuracy")}
-    assert score(submission, list(records.values())) == pytest.approx(
+    assert BENCHMARKS["finqa"].score(submission, list(records.values())) == pytest.approx(
         percentages | {"count": expected["count"]}
     )

@@ -8,7 +8,7 @@ from tests.samples import cells, document
 
 def encode(processor, question, parsed):
     retrieved = [Retrieved(number, 0.0) for number in operands(cells(parsed))]
-    return processor.encode(read_question(question), parsed, retrieved)
+    return processor.encode(processor.query(read_question(question), parsed), retrieved)
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,12 @@ def test_one_computation_has_one_canonical_spelling():
 
 
 _TABLE = DOCUMENT.tables[0]
-_REFERENCES = [*operands(cells(DOCUMENT)), *_TABLE.rows, *_TABLE.columns, Excerpt(cells(DOCUMENT)[2], 0, 5)]
+_REFERENCES = [
+    *operands(cells(DOCUMENT)),
+    *_TABLE.rows,
+    *_TABLE.all_columns,
+    Excerpt(cells(DOCUMENT)[2], 0, 5),
+]
 
 
 @st.composite

@@ -1,6 +1,6 @@
 import pytest
 
-from hf_tabqa.pipelines.display import display
+from hf_tabqa.programs.display import display
 from hf_tabqa.programs.executor import execute
 from hf_tabqa.programs.parser import parse
 from hf_tabqa.programs.units import aligned

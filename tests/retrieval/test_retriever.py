@@ -50,5 +50,5 @@ def test_sentences_headers_and_text_cells_reach_the_context(answerer, parsed, qu
 def test_recall_and_input_length_on_finqa_dev(answerer, shared_qa):
     dev = [to_example(record) for record in read_records(shared_qa / "finqa" / "dev.json.gz")]
     inputs = [answerer.model.processor(example.question, example.document) for example in dev]
-    assert fmean(map(in_context, dev, inputs)) >= 0.93
+    assert fmean(map(in_context, [example.program for example in dev], inputs)) >= 0.93
     assert fmean(len(encoded.input_ids) for encoded in inputs) <= 160

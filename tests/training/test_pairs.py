@@ -32,7 +32,8 @@ PENSIONS = document(
 def pairs_of(new_model):
     def make(parsed, program, style="compact", equal_text=True):
         retrieved = [Retrieved(number, 0.0) for number in operands(cells(parsed))]
-        encoded = new_model(style=style).processor.encode(read_question("what was it?"), parsed, retrieved)
+        processor = new_model(style=style).processor
+        encoded = processor.encode(processor.query(read_question("what was it?"), parsed), retrieved)
         return contrast_pairs(encoded.mentions, program, equal_text=equal_text)
 
     return make

@@ -19,7 +19,7 @@ def test_options_override_the_recipe(tmp_path):
 
 
 def test_the_default_recipe_names_the_shipped_backbone(answerer):
-    recipe, _ = read_recipe(ROOT / "recipes" / "default.yaml")
+    recipe, _ = read_recipe(ROOT / "recipes" / "finqa.yaml")
     config = answerer.model.config
     assert (recipe.backbone, recipe.backbone_revision) == (config.backbone, config.backbone_revision)
 

@@ -1,11 +1,11 @@
-# The model in hf_tabqa/pretrained/, which is a copy of <output_dir>/difference.
+# The first stage of the default model: FinQA alone.
 backbone: google/flan-t5-small
 backbone_revision: 0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab
 decoder_layers: 2
 synthetic_questions: 4000
 save_difference: true
 
-output_dir: runs/default
+output_dir: runs/finqa
 seed: 42
 num_train_epochs: 12
 per_device_train_batch_size: 16

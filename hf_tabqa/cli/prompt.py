@@ -1,0 +1,24 @@
+"""Questions typed one at a time, or piped in."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+
+def typed_questions() -> Iterator[str]:
+    """Until the input ends, or someone types "quit" or "exit"."""
+    is_terminal = sys.stdin.isatty()
+    if is_terminal:
+        with suppress(ImportError):  # Windows has no readline, and edits lines itself
+            import readline  # noqa: F401
+
+        print("Type a question, or 'quit'.", file=sys.stderr)
+    while True:
+        try:
+            line = input("> " if is_terminal and sys.stdout.isatty() else "").strip()
+        except EOFError:
+            return
+        if line.lower() in ("quit", "exit"):
+            return
+        if line:
+            yield line

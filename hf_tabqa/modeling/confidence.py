@@ -1,0 +1,123 @@
+"""A question's readings, each with the chance that it is right."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from hf_tabqa.documents.document import Cell, Document, Header, Line, Operand, Passage
+from hf_tabqa.documents.question import Question
+from hf_tabqa.errors import TabQAError
+from hf_tabqa.modeling.encoded import Encoded
+from hf_tabqa.modeling.model import TabQAModel
+from hf_tabqa.modeling.search import Solution, solve
+from hf_tabqa.programs.display import as_asked
+from hf_tabqa.programs.language import Constant, Excerpt, references, walk
+from hf_tabqa.retrieval.candidates import Kind, Retrieved
+from hf_tabqa.retrieval.conditions import overlooked
+from hf_tabqa.retrieval.query import Query
+
+SIGNS = (
+    "bias",
+    "odds",
+    "log_probability",
+    "weakest_piece",
+    "best_piece",
+    "doubt",
+    "known_words",
+    "question_length",
+    "context_length",
+    "program_length",
+    "lookup",
+    "text",
+    "quotation",
+    "list",
+    "whole_lines",
+    "constants",
+    "from_sentences",
+    "nested_headers",
+    "only_tables",
+)
+"""What a model's calibration weighs."""
+
+_LONG_SHOT = 0.02
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    solution: Solution
+    signs: Mapping[str, float]
+    confidence: float
+
+
+class ReadOut(NamedTuple):
+    readings: list[Reading]  # best first
+    retrieved: list[Retrieved]
+    query: Query
+    encoded: Encoded
+
+
+def read_out(model: TabQAModel, question: Question, document: Document) -> ReadOut:
+    """A program that overlooks one of the question's conditions comes last, as a refusal."""
+    if (processor := model.processor) is None:
+        raise TabQAError("the model has no processor, so it was not trained to answer questions")
+    query = processor.query(question, document)
+    retrieved = processor.retrieve(query)
+    encoded = processor.encode(query, retrieved)
+    kept, set_aside = [], []
+    for solution in solve(model, encoded):
+        if reason := solution.result is not None and overlooked(solution.program, query):
+            set_aside.append(replace(solution, result=None, refusal=reason))
+        else:
+            kept.append(replace(solution, result=as_asked(solution.result, question.text)))
+    # What is left may be a long shot, and then the reason why the favourite fell is the better answer.
+    at = sum(not set_aside or s.probability > _LONG_SHOT * set_aside[0].probability for s in kept)
+    readings, left = [], 1.0
+    for solution in (*kept[:at], *set_aside, *kept[at:]):
+        signs = _signs(solution, query, retrieved, encoded)
+        chance = (
+            0.0 if solution.result is None else min(_chance(model.config.calibration, signs, solution), left)
+        )
+        readings.append(Reading(solution, signs, chance))
+        left = min(left - chance, chance or left)
+    return ReadOut(readings, retrieved, query, encoded)
+
+
+def _chance(weights: Mapping[str, float] | None, signs: Mapping[str, float], solution: Solution) -> float:
+    if weights is None:
+        return solution.probability
+    return 1 / (1 + math.exp(-sum(weight * signs[name] for name, weight in weights.items())))
+
+
+def _signs(
+    solution: Solution, query: Query, retrieved: Sequence[Retrieved], encoded: Encoded
+) -> dict[str, float]:
+    probability, program = min(max(solution.probability, 1e-4), 1 - 1e-4), solution.program
+    scores = {referent.reference: referent.score for referent in encoded.referents}
+    pieces, nodes = references(program), list(walk(program))
+    support = [scores[piece] for piece in pieces if math.isfinite(scores.get(piece, math.inf))]
+    fragments = [piece.fragment for piece in pieces if isinstance(piece, Operand | Excerpt)]
+    cells = [fragment for fragment in fragments if isinstance(fragment, Cell)]
+    chances = [1 / (1 + math.exp(-max(found.score, -30))) for found in retrieved]
+    values = (
+        1,
+        math.log(probability / (1 - probability)),
+        math.log(probability),
+        max(min(support, default=0), -6),
+        min(max(support, default=0), 6),
+        sum(chance * (1 - chance) for chance in chances),
+        query.nearest.mean() if query.stems else 0,
+        math.log1p(len(query.stems)),
+        math.log(len(encoded.input_ids) / 100),
+        math.log(len(nodes)),
+        isinstance(program, Operand),
+        isinstance(solution.result, str),
+        isinstance(solution.result, str) and any(isinstance(fragment, Passage) for fragment in fragments),
+        isinstance(solution.result, list),
+        any(isinstance(piece, Line) for piece in pieces),
+        any(isinstance(node, Constant) for node in nodes),
+        any(not isinstance(fragment, Cell | Header | Question) for fragment in fragments),
+        any(len(cell.row_path) + len(cell.column_path) > 2 for cell in cells),
+        len(query.index.by_kind[Kind.SENTENCE]) < 2,
+    )
+    return dict(zip(SIGNS, map(float, values), strict=True))
