@@ -210,6 +210,9 @@ class _Layout:
             kind = "total" if line.is_summary else segment.name
             writer.write(Fragment("", line.place, ()), [Word(kind, 0)], segment, score, content=content)
         span = start, writer.position
+        if isinstance(line, Column) and score is not None and content == Content.NUMBERS:
+            for sample in profile_of(line).samples[:1]:
+                writer.describe_like(span, sample)
         names = (span, NOWHERE) if isinstance(line, Row) else (NOWHERE, span)
         writer.offer(Referent(line, span, *names, year=path_year(line.path), score=known))
         self.written.add(line)

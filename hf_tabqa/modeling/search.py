@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from transformers import DynamicCache, EncoderDecoderCache
 
+from hf_tabqa.documents.document import Operand
 from hf_tabqa.modeling.batching import batch_inputs
 from hf_tabqa.modeling.encoded import Encoded
 from hf_tabqa.modeling.model import TabQAModel
@@ -16,7 +18,7 @@ from hf_tabqa.modeling.options import Options
 from hf_tabqa.modeling.pointer import Memory
 from hf_tabqa.programs.executor import Result, execute
 from hf_tabqa.programs.grammar import START, State, advance, from_tokens
-from hf_tabqa.programs.language import Program, ProgramError, Refusal
+from hf_tabqa.programs.language import Call, Excerpt, Program, ProgramError, Refusal, walk
 from hf_tabqa.programs.units import aligned
 
 _NEGLIGIBLE = 0.02  # of the best finished program's probability
@@ -80,6 +82,8 @@ def _search(model: TabQAModel, encoded: Encoded) -> Iterator[Solution]:
 
 def _run(beam: _Beam, options: Options) -> Solution | None:
     program = from_tokens(options.tokens[choice] for choice in beam.choices)
+    if _repeats_itself(program, options):
+        return None
     try:
         program = aligned(program)
         return Solution(program, execute(program), beam.probability)
@@ -87,6 +91,22 @@ def _run(beam: _Beam, options: Options) -> Solution | None:
         return Solution(program, None, beam.probability, str(refusal))
     except ProgramError:
         return None
+
+
+def _repeats_itself(program: Program, options: Options) -> bool:
+    """Whether a step takes the same text twice, as x / x does, though the context has it only once."""
+    for node in walk(program):
+        if isinstance(node, Call) and node.operator not in ("span", "multiply"):
+            leaves = [leaf for leaf in node.arguments if isinstance(leaf, Operand | Excerpt)]
+            for one, other in combinations(leaves, 2):
+                is_same = one.fragment is other.fragment and _start(one) == _start(other)
+                if is_same and (one != other or options.meaning(one).sum() < 2):
+                    return True
+    return False
+
+
+def _start(leaf: Operand | Excerpt) -> int:
+    return leaf.quantity.start if isinstance(leaf, Operand) else leaf.start
 
 
 def _extend(beams: list[_Beam], logits: np.ndarray, options: Options, count: int) -> list[_Beam]:

@@ -42,9 +42,10 @@ class Columns(NamedTuple):
     named: int = 0  # how much of a header or a text cell the question names
     time: int = 0  # part of a question's date, month or year; or of a range of them
     points: int = 0  # a bare figure under "%"
+    capital: int = 0  # a word within the question that is written as a name
 
 
-SIZES = Columns(7, 2, 13, 4, 23, 5, 6, 9, 4, 11, 7, 4, 6, 6, 5, 5, 3, 2)
+SIZES = Columns(7, 2, 13, 4, 23, 5, 6, 9, 4, 11, 7, 4, 6, 6, 5, 5, 3, 2, 2)
 OFFSETS = np.cumsum([0, *SIZES[:-1]])
 COUNT = sum(SIZES)
 STORED_COUNTS = {1: sum(SIZES[:12]), 2: COUNT}

@@ -45,6 +45,13 @@ class Writer:
         start = self.position
         self._asked = [(word, self.write(question, [word], Segment.QUESTION)) for word in words_of(question)]
         self._question_span = start, self.position
+        names = [
+            span
+            for word, span in self._asked[1:]
+            if word.text.istitle() and stem(word.text) and word.text != "I"
+        ]
+        for span in names if 2 * len(names) <= len(self._asked) else ():
+            self.annotate(span, capital=1)
         self._append([vocabulary.separator])
 
     @property
@@ -78,6 +85,19 @@ class Writer:
                 self._number(Operand(fragment, word.quantity), plain, (years or {}).get(word.quantity, 0))
         return start, self.position
 
+    def annotate(self, span: Span, **features: int) -> None:
+        """Set the features of some tokens that have none yet."""
+        for at in range(*span):
+            own = self._columns[at]
+            self._columns[at] = own._replace(
+                **{name: getattr(own, name) or n for name, n in features.items()}
+            )
+
+    def describe_like(self, span: Span, operand: Operand) -> None:
+        """Give a column's header the unit and size of its numbers, so that "under $500" can find it."""
+        like = describe(operand, 0, self._question)
+        self.annotate(span, unit=like.unit, magnitude=like.magnitude, points=like.points)
+
     def year(self, year: int, segment: Segment) -> None:
         """Write a year that cannot be pointed at."""
         self._append(self._vocabulary.ids(str(year + self._shift)), Columns(segment), float(year))
@@ -97,10 +117,7 @@ class Writer:
             if not spans:
                 continue
             span = spans[0][0], spans[-1][1]
-            for at in range(*span):
-                self._columns[at] = self._columns[at]._replace(
-                    time=self._columns[at].time or 2 - phrase.is_single
-                )
+            self.annotate(span, time=2 - phrase.is_single)
             period = phrase.periods[0]
             if single or not phrase.is_single or 100 < period.last - period.first < 1000:
                 self.offer(Referent(Excerpt(self._question, phrase.start, phrase.end), span))

@@ -6,13 +6,15 @@ from itertools import pairwise
 import numpy as np
 
 from hf_tabqa.documents.dates import YEAR
+from hf_tabqa.documents.document import operands
+from hf_tabqa.documents.profiles import profile_of
 from hf_tabqa.retrieval.candidates import Candidate, Kind
 from hf_tabqa.retrieval.index import Index
 from hf_tabqa.retrieval.query import Query
 from hf_tabqa.retrieval.traits import traits
 from hf_tabqa.retrieval.words import WORD, bucket
 
-WIDTH = 231
+WIDTH = 234
 """New features go at the end, where a stored scorer gives them no weight."""
 
 _LABEL_WORDS = 6
@@ -68,6 +70,7 @@ def extract(query: Query) -> Features:
         later - _best(later, kinds),
         np.stack([section - section.max(), _rivals(texts, kinds, equal[:, 0])], axis=1),
         np.broadcast_to(_question_traits(query), (len(chosen), 4)),
+        _bounds(query, chosen),
     ]
     spelled = ["0" if word[0].isdigit() else word for word in WORD.findall(question.text.lower())]
     return Features(
@@ -135,6 +138,18 @@ def _rivals(texts: np.ndarray, kinds: np.ndarray, shares: np.ndarray) -> np.ndar
     """How many rows match the question at least as well as a candidate's. Many mean a total, not a lookup."""
     rows = np.sort(shares[texts[kinds == Kind.ROW, 0]])
     return np.log1p(np.minimum(len(rows) - np.searchsorted(rows, shares[texts[:, 0]] - 1e-6), 8)) / 2
+
+
+def _bounds(query: Query, chosen: np.ndarray) -> np.ndarray:
+    """Whether the question has a number within a column's range, near it, and in its unit."""
+    stated = [number for number in operands([query.question]) if not number.quantity.is_year]
+    found = np.zeros((len(chosen), 3))
+    for at in np.flatnonzero(query.index.kinds[chosen] == Kind.COLUMN) if stated else ():
+        line = profile_of(query.index.candidates[chosen[at]])
+        (low, high), units = line.extremes, {sample.unit for sample in line.samples} - {""}
+        fits = [(low <= n.value <= high, low / 2 <= n.value <= 2 * high, n.unit in units) for n in stated]
+        found[at] = np.max(fits, axis=0)
+    return found
 
 
 def _question_traits(query: Query) -> tuple[float, ...]:

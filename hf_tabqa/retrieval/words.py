@@ -23,6 +23,8 @@ def stem(word: str) -> str:
     >>> stem("Liabilities") == stem("liability"), stem("taxes") == stem("tax"), stem("The")
     (True, True, '')
     """
+    if word == "A":  # class A, grade A
+        return "a"
     word = _MONTHS.get(word.lower(), word.lower())
     if word in _STOP_WORDS:
         return ""

@@ -33,7 +33,7 @@ def test_the_kinds_are_covered_and_some_questions_have_no_answer(made):
         "argmax",
         "list",
     }
-    assert 0.05 < sum(example.program == UNANSWERABLE for example in made) / len(made) < 0.2
+    assert 0.1 < sum(example.program == UNANSWERABLE for example in made) / len(made) < 0.3
 
 
 def test_a_program_points_only_at_its_own_question_and_document(made):

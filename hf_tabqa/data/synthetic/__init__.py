@@ -13,7 +13,7 @@ from hf_tabqa.data.synthetic import figures, lines, prose, records
 from hf_tabqa.data.synthetic.conditions import Conditions
 from hf_tabqa.data.synthetic.facts import invent_facts
 from hf_tabqa.data.synthetic.gaps import lacking
-from hf_tabqa.data.synthetic.inventing import Sheet, invent_list, invent_log, invent_series
+from hf_tabqa.data.synthetic.inventing import Sheet, invent_accounts, invent_list, invent_log, invent_series
 from hf_tabqa.data.synthetic.naming import Naming
 from hf_tabqa.data.synthetic.quoting import bound
 from hf_tabqa.data.synthetic.wording import Draft, worded
@@ -28,7 +28,7 @@ Kind = Callable[..., Draft]
 _KINDS: dict[Kind, float] = {
     kind: weight for own in (records, figures, lines, prose) for kind, weight in own.KINDS.items()
 }
-_UNANSWERABLE, _BORROWED, _CROWDED = 0.15, 0.12, 0.12  # shares of the questions
+_UNANSWERABLE, _BORROWED, _CROWDED = 0.27, 0.1, 0.15  # shares of the questions
 _TRIES = 30
 
 
@@ -76,6 +76,8 @@ def _sheet(kind: Kind, may_borrow: bool, chance: Random) -> Sheet:
         return replace(
             chance.choice([invent_log, invent_list, invent_series])(chance), facts=invent_facts(chance)
         )
+    if kind is figures.margin and chance.random() < 0.4:
+        return invent_accounts(chance)
     if kind in records.KINDS:
         return chance.choice([invent_list, invent_log, invent_log])(chance)
     if kind in prose.KINDS or (may_borrow and chance.random() < _BORROWED):

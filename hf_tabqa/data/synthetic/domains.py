@@ -104,6 +104,22 @@ def domains() -> list[Domain]:
 
 
 @cache
+def strangers() -> tuple[list[Term], list[Term]]:
+    """Fields and measures that belong to no domain. The fields have no values yet."""
+    fields, counts, amounts = (
+        listed(_FILE)[f"other {kind}"].split(", ") for kind in ("fields", "counts", "amounts")
+    )
+    measures = [term(name, unit="count", bounds=(1, 12 * 3 ** (at % 6))) for at, name in enumerate(counts)]
+    measures += [term(name, unit="money", bounds=(5, 90 * 4 ** (at % 6))) for at, name in enumerate(amounts)]
+    return list(map(term, fields)), measures
+
+
+@cache
+def pools() -> list[tuple[str, ...]]:
+    return [tuple(text.split(", ")) for text in listed(_FILE)["pools"].values()]
+
+
+@cache
 def statements() -> list[list[tuple[Term, str]]]:
     """Each line, whose bounds are its share of the first, with the word for its margin."""
     return [

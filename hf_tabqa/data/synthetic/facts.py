@@ -41,4 +41,8 @@ def _name(chance: Random, domain: Domain) -> Fact:
         chance.choice(field.values),
         {"noun": chance.choice(field.singulars), "kind": chance.choice(_KINDS)},
     )
-    return Fact(chosen(say("stated name", name=name, **slots), chance), say("asked name", **slots), name)
+    return Fact(
+        chosen(say("stated name", name=chance.choice([name, name, f'"{name}"']), **slots), chance),
+        say("asked name", **slots),
+        name,
+    )

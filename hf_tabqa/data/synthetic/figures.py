@@ -124,7 +124,7 @@ def totals(on: Naming) -> Draft:
 
 
 KINDS: dict[Callable[[Naming], Draft], float] = {
-    lookup: 7,
+    lookup: 10,
     several: 6,
     change: 6,
     compound: 2.5,

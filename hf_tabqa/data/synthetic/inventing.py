@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import cached_property
 from random import Random
 
-from hf_tabqa.data.synthetic.domains import Domain, Term, domains, people, statements, term
+from hf_tabqa.data.synthetic.domains import Domain, Term, domains, people, pools, statements, strangers, term
 from hf_tabqa.data.synthetic.facts import Fact, invent_facts
 from hf_tabqa.documents.builder import DocumentBuilder
 from hf_tabqa.documents.dates import MONTHS
@@ -37,7 +37,12 @@ class Sheet:
         return builder.build()
 
     def renamed(self, header: str, name: str) -> "Sheet":
-        return replace(self, grid=[[name if text == header else text for text in row] for row in self.grid])
+        """With another measure in a header and in the title."""
+        return replace(
+            self,
+            title=self.title.replace(header, name),
+            grid=[[name if text == header else text for text in row] for row in self.grid],
+        )
 
     def without(self, text: str) -> "Sheet":
         """Without the column that `text` heads, or the rows that hold it."""
@@ -97,7 +102,7 @@ def invent_series(chance: Random) -> Sheet:
     if (kind := chance.random()) < 0.22:
         size, lines = chance.choice([300, 5000, 80000]), chance.choice(statements())
         lines = [line for at, line in enumerate(lines) if not at or chance.random() < 0.8]
-        terms = [replace(own, bounds=(own.bounds[0] * size, own.bounds[1] * size)) for own, _ in lines]
+        terms = [_sized(own, size) for own, _ in lines]
         margins, title = {own.header: margin for own, margin in lines if margin}, "Income statement"
     elif kind < 0.42:
         terms = _some(chance, domain.measures, 2, 5)
@@ -119,25 +124,65 @@ def invent_series(chance: Random) -> Sheet:
                 [*periods, "Total"],
                 [[*row, _total(row[1:]) if any(row[1:]) else ""] for row in rows],
             )
+    if subject and chance.random() < 0.15:
+        corner, title = subject.header, domain.title
     grid = [[corner, *periods], *rows]
-    if chance.random() < 0.3 and all(map(all, rows)):
+    if chance.random() < 0.3 and all(map(all, rows)) and title != domain.title * bool(subject):
         grid = [list(row) for row in zip([noun, *periods], *rows, strict=True)]
-    title = _titled(chance, title, dated=noun != "Year")
+    title = _titled(chance, title, dated=noun != "Year") * (chance.random() < 0.85)
     return Sheet(
         grid, title, known, None, subject, margins, invent_facts(chance) if chance.random() < 0.3 else ()
     )
 
 
 def _domain(chance: Random) -> Domain:
-    """Some borrow another's measures and fields, so that a model cannot learn which go together."""
-    domain, other = chance.choices(domains(), k=2)
-    if chance.random() < 0.25:
+    """Some borrow other measures and fields, so that a model cannot learn which go together."""
+    (domain, other), kind = chance.choices(domains(), k=2), chance.random()
+    if kind < 0.4:
+        fields, measures = (chance.sample(terms, 3) for terms in strangers())
+        values = chance.sample([pool for pool in pools() if pool != domain.who.values], 4)
+        named = tuple(replace(own, values=pool) for own, pool in zip(fields, values, strict=False))
+        who = replace(domain.who, values=values[-1]) if kind < 0.15 else domain.who
+        other = replace(other, fields=named, measures=tuple(measures))
+        domain = replace(
+            domain, who=who, fields=domain.fields[:1], measures=tuple(_some(chance, domain.measures, 1, 2))
+        )
+    if kind < 0.55:
         own = {word for t in (*domain.measures, *domain.fields, domain.who) for word in t.singulars}
+        taken = {value for t in (*domain.fields, domain.who) for value in t.values}
         measures, fields = (
-            [t for t in terms if own.isdisjoint(t.singulars)][:2] for terms in (other.measures, other.fields)
+            [t for t in terms if own.isdisjoint(t.singulars) and taken.isdisjoint(t.values)][:3]
+            for terms in (other.measures, other.fields)
         )
         return replace(domain, measures=(*domain.measures, *measures), fields=(*domain.fields, *fields))
     return domain
+
+
+def invent_accounts(chance: Random) -> Sheet:
+    """A list with each thing's revenue and profit among its measures."""
+    domain, lines = _domain(chance), chance.choice(statements())
+    size, (profit, margin) = (
+        chance.choice([300, 5000, 80000]),
+        chance.choice([line for line in lines if line[1]]),
+    )
+    money = [_sized(own, size) for own in (lines[0][0], profit)]
+    others = _some(chance, [own for own in domain.measures if own.unit != "money"], 0, 3)
+    names, spell, at = (
+        _some(chance, domain.who.values, 4, 9),
+        _speller(chance),
+        chance.randint(0, len(others)),
+    )
+    measures = [*others[:at], *money, *others[at:]]
+    grid = [
+        [domain.who.header, *(own.header for own in measures)],
+        *([name, *map(spell, measures)] for name in names),
+    ]
+    terms = {own.header: own for own in (*money, *others, domain.who)}
+    return Sheet(grid, "", terms, domain.who, margins={profit.header: f"{margin}|profit"})
+
+
+def _sized(line: Term, size: float) -> Term:
+    return replace(line, bounds=(line.bounds[0] * size, line.bounds[1] * size))
 
 
 def _some(chance: Random, options: Sequence, fewest: int, most: int) -> list:
@@ -235,9 +280,7 @@ def _with_totals(chance: Random, rows: list[list[str]]) -> list[list[str]]:
 
 def _titled(chance: Random, title: str, *, dated: bool) -> str:
     year = f" {chance.randint(2015, 2026)}" * (dated and chance.random() < 0.4)
-    return f"{title}{year}{chance.choice(['', '', '', ' (in thousands)', ' ($ millions)'])}" * (
-        chance.random() < 0.75
-    )
+    return f"{title}{year}{chance.choice(['', '', '', ' (in thousands)', ' ($ millions)'])}"
 
 
 def _periods(chance: Random) -> tuple[str, list[str]]:

@@ -237,15 +237,15 @@ def field(on: Conditions) -> Draft:
 KINDS: dict[Callable[[Conditions], Draft], float] = {
     aggregate: 13,
     count: 4,
-    passing: 2,
+    passing: 2.5,
     breakdown: 4,
-    best_group: 3,
+    best_group: 4,
     best_row: 2.5,
     two_periods: 2,
     two_groups: 3,
     share: 2.5,
     distinct: 1,
     two_measures: 2,
-    field: 2.5,
+    field: 3,
 }
 """Each raises `LookupError` or `ValueError` if the sheet has nothing for it."""

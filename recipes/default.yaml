@@ -1,7 +1,7 @@
-# The second stage of the default model: three benchmarks and synthetic questions, with a new retriever.
+# The model in hf_tabqa/pretrained/, which is a copy of <output_dir>/difference. It continues finqa.yaml.
 model: runs/finqa/difference
 benchmarks: finqa, tatqa, hitab
-synthetic_questions: 20000
+synthetic_questions: 24000
 crowded_share: 0.06
 save_difference: true
 
@@ -12,9 +12,9 @@ retriever_folds: 2
 min_probability: 0.003
 most_candidates: 20
 
-output_dir: runs/joint
+output_dir: runs/default
 seed: 42
-num_train_epochs: 3
+num_train_epochs: 2.6
 per_device_train_batch_size: 24
 learning_rate: 5.0e-4
 warmup_steps: 100
