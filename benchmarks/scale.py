@@ -4,17 +4,25 @@ For each file, a fresh process reads and indexes it, and then answers the same f
 """
 
 import random
+import re
 import resource
 import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 from statistics import fmean
 
 import pandas as pd
 from reportlab.pdfgen.canvas import Canvas
+
+import hf_tabqa
+from hf_tabqa.cli.running import lasting_objects
+from hf_tabqa.data.synthetic.facts import invent_facts
+from hf_tabqa.data.synthetic.inventing import invent_series
+from hf_tabqa.retrieval.index import index_of
 
 REPORT = Path(__file__).parent.parent / "examples" / "report.md"
 CASES = "1.md 200.md 2000.md 200.pdf 30.csv 10000.csv 100000.csv 100000.xlsx 100000.parquet"
@@ -49,27 +57,40 @@ def write_sheet(path: Path, rows: int) -> None:
     )
 
 
-def write_report(path: Path, pages: int) -> None:
-    """Each page is the example report."""
-    text = REPORT.read_text("utf-8")
+def page(chance: random.Random) -> str:
+    """Twenty sentences and two tables, about anything but what the example report is asked."""
+    parts = []
+    while len(parts) < 2:
+        with suppress(LookupError):
+            sheet = invent_series(chance)
+            rows = [
+                "|".join(["", *row, ""])
+                for row in (sheet.grid[0], ["---"] * len(sheet.grid[0]), *sheet.grid[1:])
+            ]
+            text = [fact.sentence for _ in range(4) for fact in invent_facts(chance)]
+            parts += ["\n".join([*text, "", sheet.title, "", *rows])] * (not sheet.margins)
+    return "\n\n".join(parts)
+
+
+def write_report(path: Path, count: int) -> None:
+    """The example report is the page in the middle."""
+    chance = random.Random(0)
+    pages = [page(chance) for _ in range(count - 1)]
+    pages.insert(count // 2, REPORT.read_text("utf-8"))
     if path.suffix == ".md":
-        path.write_text(f"{text}\n" * pages, "utf-8")
+        path.write_text("\n\n".join(pages), "utf-8")
         return
-    canvas = Canvas(str(path))
-    for _ in range(pages):
+    canvas = Canvas(str(path), (1200, 840))
+    for text in pages:
         canvas.setFont("Helvetica", 8)
         for number, line in enumerate(line for line in text.split("\n") if "---" not in line):
-            for column, cell in enumerate(line.strip("|#").replace("*", "").split("|")):
-                canvas.drawString(40 + (80 + 70 * column) * bool(column), 800 - 11 * number, cell.strip())
+            for column, cell in enumerate(re.sub(r"^[|#]+|[|]$|[*]", "", line).split("|")):
+                canvas.drawString(40 + (80 + 75 * column) * bool(column), 800 - 11 * number, cell.strip())
         canvas.showPage()
     canvas.save()
 
 
 def measure(path: Path, questions: tuple[str, ...]) -> str:
-    import hf_tabqa
-    from hf_tabqa.cli.running import lasting_objects
-    from hf_tabqa.retrieval.index import index_of
-
     answerer = hf_tabqa.Answerer()
     answerer(REPORT, ON_REPORTS[0])
     started = time.perf_counter()

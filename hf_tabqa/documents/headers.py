@@ -113,7 +113,7 @@ def column_paths(header_rows: Sequence[GridRow], columns: Sequence[int]) -> list
         for index, (column, text) in enumerate(zip(columns, texts, strict=True)):
             follows = current and is_upper and parents[index] == parents[index - 1]
             if not (current and (column <= merged_to or (follows and text in ("", current.text)))):
-                current = header_at(row, column, dates) if text else None
+                current = header_at(row, column, dates) if text.strip("-–—") else None
                 merged_to = (row.spans or {}).get(column, -1)
             if current and not (paths[index] and paths[index][-1].text == current.text):
                 paths[index] += (current,)

@@ -1,8 +1,9 @@
 """A row or a column as arrays, so that a question about 100,000 rows takes a few array operations."""
 
 import re
+import unicodedata
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from weakref import WeakKeyDictionary
 
@@ -37,7 +38,7 @@ class Profile:
 
     def prepare(self) -> None:
         """Compute now what a question would otherwise wait for."""
-        for name in ("content", "extremes", "samples", "unread", "categories", "periods", "plain", "places"):
+        for name in ("content", "extremes", "samples", "unread", "is_tidy", "periods", "plain", "places"):
             getattr(self, name)
 
     def crossing(self, cell: Cell) -> HeaderPath:
@@ -104,10 +105,15 @@ class Profile:
 
     @cached_property
     def categories(self) -> tuple[dict[str, int], np.ndarray]:
-        """A number for each distinct text, in any letter case, and each cell's."""
+        """A number for each distinct category, and each cell's."""
         numbers: dict[str, int] = {}
-        codes = [numbers.setdefault(cell.text.casefold(), len(numbers)) for cell in self.cells]
+        codes = [numbers.setdefault(category(cell.text), len(numbers)) for cell in self.cells]
         return numbers, np.array(codes, dtype=np.int64)
+
+    @cached_property
+    def is_tidy(self) -> bool:
+        """Whether the spellings of each category differ in letter case at most."""
+        return len({cell.text.casefold() for cell in self.cells}) == len(self.categories[0])
 
     @cached_property
     def periods(self) -> np.ndarray:
@@ -133,6 +139,12 @@ class Profile:
             return Content.NUMBERS
         codes = self.categories[1][self.counted]
         return Content.CATEGORIES if len(np.unique(codes)) < len(codes) else Content.NAMES
+
+
+@lru_cache(maxsize=1 << 12)
+def category(text: str) -> str:
+    """ "North", "NORTH" and "north." are one."""
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".,;") or text
 
 
 def is_plain(cell: Fragment) -> bool:

@@ -39,7 +39,7 @@ def build_table(
     stated = sum((row.place.row or 0) < shape.first_row + (shape.header_rows or 0) for row in rows[:9])
     depth = stated if shape.label_columns else max(count_header_rows(rows, columns), stated)
     before, after = [_passage(row) for row in titles], [_passage(row) for row in notes]
-    if depth >= len(rows):
+    if depth >= len(rows) or (len(columns) == 1 and len(rows) < 3 and not any(rows[-1].numbers)):
         return [*before, *map(_passage, rows), *after]
     caption = " ".join(filter(None, [lead_in, *(title.text for title in before)]))
     head = rows[:depth]

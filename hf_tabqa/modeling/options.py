@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from hf_tabqa.documents.document import Cell, Header, Operand
+from hf_tabqa.documents.profiles import category
 from hf_tabqa.modeling.encoded import Encoded
 from hf_tabqa.programs.grammar import State, Token, allows_references, allows_symbol
 from hf_tabqa.programs.language import Excerpt
@@ -33,7 +34,7 @@ class Options:
 
 def _meaning(token: Token) -> object:
     if isinstance(token, Excerpt) and isinstance(token.fragment, Cell | Header):
-        return Excerpt, token.text.casefold()
+        return Excerpt, category(token.text)
     return token.value if isinstance(token, Operand) else token
 
 

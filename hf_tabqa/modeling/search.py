@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from transformers import DynamicCache, EncoderDecoderCache
 
-from hf_tabqa.documents.document import Operand
+from hf_tabqa.documents.document import Line, Operand
 from hf_tabqa.modeling.batching import batch_inputs
 from hf_tabqa.modeling.encoded import Encoded
 from hf_tabqa.modeling.model import TabQAModel
@@ -22,6 +22,7 @@ from hf_tabqa.programs.language import Call, Excerpt, Program, ProgramError, Ref
 from hf_tabqa.programs.units import aligned
 
 _NEGLIGIBLE = 0.02  # of the best finished program's probability
+_LONG_LINE = 10_000  # cells
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +70,7 @@ def _search(model: TabQAModel, encoded: Encoded) -> Iterator[Solution]:
         extended, beams = _extend(beams, logits, options, 2 * config.beam_width), []
         for beam in extended:
             if not beam.state:
-                if beam.probability > _NEGLIGIBLE * _NEGLIGIBLE * best and (found := _run(beam, options)):
+                if found := _run(beam, options, max(best, extended[0].probability)):
                     yield found
                     best = best if found.refusal else max(best, beam.probability)
             elif len(beam.state) <= remaining:
@@ -80,9 +81,11 @@ def _search(model: TabQAModel, encoded: Encoded) -> Iterator[Solution]:
         cache.reorder_cache(torch.tensor([beam.parent for beam in beams]))
 
 
-def _run(beam: _Beam, options: Options) -> Solution | None:
+def _run(beam: _Beam, options: Options, best: float) -> Solution | None:
+    """A long shot is not worth a pass over a long table."""
     program = from_tokens(options.tokens[choice] for choice in beam.choices)
-    if _repeats_itself(program, options):
+    is_costly = any(isinstance(node, Line) and len(node.cells) > _LONG_LINE for node in walk(program))
+    if _repeats_itself(program, options) or (is_costly and beam.probability < 2 * _NEGLIGIBLE * best):
         return None
     try:
         program = aligned(program)

@@ -6,7 +6,7 @@ import numpy as np
 
 from hf_tabqa.documents.dates import YEAR, Period, find_phrases
 from hf_tabqa.documents.document import Line
-from hf_tabqa.documents.profiles import Profile, profile_of
+from hf_tabqa.documents.profiles import Profile, category, profile_of
 from hf_tabqa.programs.language import Excerpt, ProgramError, Refusal
 from hf_tabqa.programs.series import Series, Values, as_series, refuse_unread
 
@@ -32,7 +32,7 @@ def labelled(source: Values, name: Excerpt) -> Series:
 def where_equal(source: Values, tested: Line, *names: Excerpt, keep: bool = True) -> Series:
     line = profile_of(tested)
     numbers, codes = line.categories
-    wanted = [numbers.get(name.text.casefold(), -1) for name in names]
+    wanted = [numbers.get(category(name.text), -1) for name in names]
     if -1 in wanted:
         raise ProgramError(f"'{names[wanted.index(-1)].text}' is not in '{tested.label}'")
     return _where(source, line, np.isin(codes, wanted) == keep, blank=not keep)

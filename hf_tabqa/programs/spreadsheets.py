@@ -130,6 +130,8 @@ class _Writer:
             case Call(how, (inner, Line() as key)) if how.startswith("group_") and (
                 found := self.selection(inner)
             ):
+                if not profile_of(key).is_tidy:
+                    raise ProgramError("a spreadsheet would find more groups")
                 names = self.whole(key, like=found.line)
                 names, amounts = (
                     f"UNIQUE({names})",
@@ -182,7 +184,7 @@ class _Writer:
             return [f'"{sign}{evaluate(limit):.15g}"' for sign, limit in zip(signs, given, strict=True)]
         if not isinstance(words := given[0], Excerpt):
             raise ProgramError("no criterion says this")
-        if name in ("where_equal", "where_not") and re.fullmatch(r"\w[^*?~]*", words.text):
+        if name in ("where_equal", "where_not") and re.fullmatch(r"\w[^*?~]*", words.text) and tested.is_tidy:
             return ['"<>"&' * (name == "where_not") + self.address(words.fragment.place)]
         if name == "during" and (passed := overlapping(tested, periods_of(words))).any():
             days = tested.periods[:, 0]

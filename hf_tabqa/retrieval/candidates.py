@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
 from hf_tabqa.documents.document import Cell, Column, Fragment, Line, Operand, Passage, Row
+from hf_tabqa.documents.profiles import category
 from hf_tabqa.documents.question import Question
 from hf_tabqa.programs.language import Call, Excerpt, Program, Reference, references, walk
 from hf_tabqa.programs.operators import CATEGORY_FILTERS
@@ -62,7 +63,7 @@ def needed(
             supplying.setdefault(supplied, []).append(at)
     return [
         supplying.get(
-            (categories[piece], piece.text.casefold())
+            (categories[piece], category(piece.text))
             if piece in categories and isinstance(piece, Excerpt)
             else _wanted(piece, exact),
             [],
@@ -86,7 +87,7 @@ def _wanted(piece: Reference, exact: bool) -> object:
 
 def _supplied(candidate: Candidate, exact: bool) -> list[object]:
     if isinstance(candidate, Category):
-        return [(candidate.column, candidate.cell.text.casefold())]
+        return [(candidate.column, category(candidate.cell.text))]
     if isinstance(candidate, Line):
         return [candidate, *candidate.path]
     return [candidate if exact or not isinstance(candidate, Operand) else candidate.value]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hf_tabqa.documents.document import Cell, Operand, Passage, path_text
 from hf_tabqa.retrieval.candidates import Candidate, Retrieved
 from hf_tabqa.retrieval.features import extract
 from hf_tabqa.retrieval.query import Query
@@ -23,8 +24,23 @@ class Selection:
     def apply(self, candidates: Sequence[Candidate], scores: np.ndarray) -> list[Retrieved]:
         """Best first."""
         likely = int((scores >= math.log(self.min_probability / (1 - self.min_probability))).sum())
-        order = np.argsort(-scores, kind="stable")[: min(max(likely, self.fewest), self.most)]
-        return [Retrieved(candidates[at], float(scores[at])) for at in order]
+        kept: dict[object, Retrieved] = {}
+        for rank, at in enumerate(np.argsort(-scores, kind="stable")):
+            if len(kept) >= (self.most if rank < likely else self.fewest):
+                break
+            kept.setdefault(_statement(candidates[at]), Retrieved(candidates[at], float(scores[at])))
+        return list(kept.values())[: self.most]
+
+
+def _statement(candidate: Candidate) -> object:
+    """A report may repeat a sentence or a table. The copies must not crowd out the rest."""
+    if isinstance(candidate, Passage):
+        return candidate.text
+    if not isinstance(candidate, Operand):
+        return candidate
+    piece = candidate.fragment
+    headers = (path_text(piece.row_path), path_text(piece.column_path)) if isinstance(piece, Cell) else ()
+    return piece.text, piece.place.column, *headers, candidate.quantity
 
 
 def retrieve(query: Query, scorer: Scorer, selection: Selection) -> list[Retrieved]:

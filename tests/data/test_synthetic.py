@@ -58,6 +58,7 @@ def test_a_filtered_sum_has_the_answer_that_its_rows_give(made):
                 amounts = [
                     cell.quantities[0].value for row in held for cell in row.cells if cell in column.cells
                 ]
-                checked += bool(amounts) and example.answer == pytest.approx(sum(amounts))
+                checked += bool(rows)
+                assert not rows or example.answer == pytest.approx(sum(amounts))
                 assert name.text.lower() in example.question.text.lower() or name.text in ("Yes", "No")
-    assert checked > 20
+    assert checked > 10

@@ -110,6 +110,14 @@ def test_a_threshold_is_converted_to_the_tables_unit(header, limit, count):
     assert execute(aligned(parse(text, parsed))) == count
 
 
+def test_a_category_counts_however_it_was_typed(tmp_path):
+    parsed = saved(
+        tmp_path, [["Region", "Amount"], ["North", "1"], ["north.", "2"], [" NORTH", "4"], ["East", "8"]]
+    )
+    program = parse(f'sum(where_equal({AMOUNT}, {REGION}, "North"))', parsed)
+    assert (execute(program), spreadsheet_formula(program)) == (7, "=SUM(B2:B4)")
+
+
 def test_dates_that_could_be_read_two_ways_are_refused_only_where_it_matters():
     parsed = document([["Date", "Amount"], ["01/02/2024", "5"], ["03/04/2023", "7"]])
     assert execute(parse(f'sum(during({AMOUNT}, {DATE}, "2024"))', parsed)) == 5

@@ -61,7 +61,8 @@ def two(on: Naming) -> Draft:
     line, found = on.pick(2, "thing", "measure")
     own, (one, other) = on.names[line], on.chance.sample(found, 2)
     shared = [own] if own.role == "measure" else []
-    singular = other.name.term and one_of([word.removesuffix("s") for word in other.name.term.singulars])
+    per = other.name.term
+    singular = one_of([word.removesuffix("s") for word in per.singulars]) if per else None
     slots = {
         "a": one.name.words,
         "b": other.name.words,

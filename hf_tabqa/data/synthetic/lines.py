@@ -55,7 +55,7 @@ def extreme(on: Naming) -> Draft:
     (line, slots), is_top, kind = _along(on), on.chance.random() < 0.6, on.chance.random()
     best, worst, keep = ("argmax", "argmin", "top") if is_top else ("argmin", "argmax", "bottom")
     term = on.term(on.names[line])
-    slots |= {**superlatives(is_top), "superlative": term and term.compared(more=is_top, most=True)}
+    slots |= {**superlatives(is_top), "superlative": term.compared(more=is_top, most=True) if term else None}
     if kind < 0.06:
         return say("runner-up", **slots), call(worst, call(keep, line, Constant(2)))
     if kind < 0.12 and len(line.cells) > 3:

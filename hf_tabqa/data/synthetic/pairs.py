@@ -55,8 +55,8 @@ def side_by_side(
     words = {
         "in_m": f"[in|for] {slots['m']}" if slots["m"] else "",
         "verb": (term and term.verb) or "have",
-        "adjective": term and term.compared(more=True),
-        "comparative": term and term.compared(more=is_ahead),
+        "adjective": term.compared(more=True) if term else None,
+        "comparative": term.compared(more=is_ahead) if term else None,
     }
     return _drawn(chance, programs, {**slots, **words, **superlatives(is_ahead)})
 
@@ -67,7 +67,7 @@ def either(chance: Random, values: Program, term: Term | None, **slots: str | No
     words = {
         "past": (term and term.past) or "had",
         "if_verb": only_if(term and term.past),
-        "comparative": term and term.compared(more=is_top),
+        "comparative": term.compared(more=is_top) if term else None,
     }
     return say("choice", **slots, **words, **superlatives(is_top)), call(
         "argmax" if is_top else "argmin", values
