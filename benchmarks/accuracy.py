@@ -16,6 +16,8 @@ from tqdm import tqdm
 from benchmarks.errors import first_fault
 from benchmarks.trust import summary
 from hf_tabqa import DEFAULT_MODEL, Answerer
+from hf_tabqa.data.finqa import FinQA
+from hf_tabqa.data.searching import plain
 from hf_tabqa.metrics.benchmarks import BENCHMARKS
 from hf_tabqa.modeling.confidence import read_out
 from hf_tabqa.pipelines.abstention import objection
@@ -30,6 +32,9 @@ def main() -> None:
     parser.add_argument("--data", type=Path)
     parser.add_argument("--split", default="dev")
     parser.add_argument("--model", default=DEFAULT_MODEL)
+    parser.add_argument(
+        "--without", type=Path, help="leave out the questions of this FinQA folder's train split"
+    )
     parser.add_argument("--show", nargs="+", default=[], help="print the questions of these classes")
     options = parser.parse_args()
     name, benchmark, model = options.dataset, BENCHMARKS[options.dataset], Answerer(options.model).model
@@ -38,6 +43,9 @@ def main() -> None:
         records = [record for record in records if is_held_out(name, record) and record["answer"] is not None]
     else:
         records = benchmark.builder.load(options.data, options.split)
+    if options.without:
+        trained = {plain(record["question"]) for record in FinQA.load(options.without, "train")}
+        records = [record for record in records if plain(record["question"]) not in trained]
 
     submission, faults, by_kind, trusted, shares = {}, Counter(), defaultdict(list), [], defaultdict(list)
     for record in tqdm(records, unit="question"):

@@ -1,6 +1,6 @@
 """Our whole path against stock `generate` on the same backbone, question by question in one run.
 
-    python benchmarks/speed.py --data FINQA_FOLDER
+    python -m benchmarks.speed --data FINQA_FOLDER
 
 Ours starts from the raw record and ends with the answer and its evidence; nothing is kept between questions.
 The baseline reads the question and the linearised page, cut at 512 tokens, with the same beam width, and is
@@ -18,7 +18,8 @@ from tqdm import tqdm
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from hf_tabqa import DEFAULT_MODEL, Answerer
-from hf_tabqa.data.finqa import Record, load_records, to_example
+from hf_tabqa.data.finqa import load_records, to_example
+from hf_tabqa.data.split_files import Record
 
 WARM_UP = 3
 

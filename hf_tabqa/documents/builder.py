@@ -8,8 +8,9 @@ from typing import Any
 
 from hf_tabqa.documents.decimals import decimal_mark
 from hf_tabqa.documents.document import Document, Passage, Place, Table
-from hf_tabqa.documents.grids import Shape, filled_rows, numbered, split_tables
+from hf_tabqa.documents.grids import Shape, filled_rows
 from hf_tabqa.documents.quantities import DecimalMark, find_quantities
+from hf_tabqa.documents.splitting import numbered, split_tables
 from hf_tabqa.documents.tables import build_table
 from hf_tabqa.errors import TabQAError
 

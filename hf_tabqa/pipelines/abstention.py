@@ -1,9 +1,12 @@
 """Whether a document cannot answer a question, by plain signs and by the model's own doubt."""
 
 import re
+from collections.abc import Iterator
 
 from hf_tabqa.modeling.confidence import ReadOut
-from hf_tabqa.programs.language import UNANSWERABLE, Call, Excerpt, references
+from hf_tabqa.programs.language import UNANSWERABLE, Call, Excerpt, Program, walk
+from hf_tabqa.programs.operators import THRESHOLDS
+from hf_tabqa.programs.rendering import source
 
 _PROJECTION = re.compile(r"\b(?:if|assum\w+|would|will|expect\w*|estimat\w+|project\w*)\b", re.IGNORECASE)
 _OPEN_RANGE = re.compile(r"before|prior|after|since|until|up to", re.IGNORECASE)
@@ -23,10 +26,7 @@ def objection(found: ReadOut) -> str | None:
     ]
     if max(words, default=0) < _RELATED and not counts:
         return "the document has none of the question's words"
-    bounds = [
-        piece for piece in references(best) if isinstance(piece, Excerpt) and _OPEN_RANGE.match(piece.text)
-    ]
-    years = [year for year in question.years if not any(str(year) in bound.text for bound in bounds)]
+    years = [year for year in question.years if not any(str(year) in text for text in _bounds(best))]
     missing = [year for year in years if year not in found.query.index.years_named]
     if missing and not (missing != years and _PROJECTION.search(question.text)):
         return f"the document does not mention {missing[0]}"
@@ -38,3 +38,12 @@ def objection(found: ReadOut) -> str | None:
         if s.refusal and (s is solutions[0] or (s.program == UNANSWERABLE and s.probability > _DOUBT))
     )
     return next(refusals, None)
+
+
+def _bounds(program: Program) -> Iterator[str]:
+    """A year that only limits the rows need not be in the document: "since 2019", "over 2000 units"."""
+    for node in walk(program):
+        if isinstance(node, Excerpt) and _OPEN_RANGE.match(node.text):
+            yield node.text
+        elif isinstance(node, Call) and node.operator in THRESHOLDS:
+            yield from map(source, node.arguments[2:])

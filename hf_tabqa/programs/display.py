@@ -39,7 +39,7 @@ def display(result: Result, program: Program, question: str) -> str:
     if isinstance(result, str):
         return result
     if isinstance(result, list):
-        if result and isinstance(result[0], list):
+        if isinstance(program, Call) and program.operator == "breakdown":
             return "; ".join(f"{label}: {display(value, program, question)}" for label, value in result)
         shown = [display(*pair, question) for pair in parts(result, program)]
         return ("; " if any("," in part for part in shown) else ", ").join(shown) or "none"

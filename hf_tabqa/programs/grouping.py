@@ -78,5 +78,5 @@ def _key(series: Series, key: Line | Key | Excerpt) -> Key:
     names = [
         next((h.text for h in cell.row_path[::-1] if h.place.column == column), "") for cell in series.pool
     ]
-    codes = np.array([numbers.setdefault(name, len(numbers) - 1) for name in names])
+    codes = np.array([numbers.setdefault(name, len(numbers) - 1) for name in names], dtype=np.int64)
     return Key(series.line, codes, lambda _, at: names[at])

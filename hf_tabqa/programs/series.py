@@ -156,7 +156,7 @@ def paired(first: Values, second: Line, combine: Callable[[np.ndarray, np.ndarra
     partners = series.matching(other)
     refuse_unread(other, partners[partners >= 0])
     with np.errstate(all="ignore"):
-        values = combine(series.values, np.where(partners >= 0, other.values[partners], np.nan))
+        values = combine(series.values, np.append(other.values, np.nan)[partners])
     return replace(series, values=values).subset(np.flatnonzero(np.isfinite(values)))
 
 

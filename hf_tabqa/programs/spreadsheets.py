@@ -55,6 +55,8 @@ def spreadsheet_formula(program: Program) -> str | None:
     ]
     if len({place.source for place in places}) != 1 or any(place.sheet is None for place in places):
         return None
+    if not any(place.column for place in places):  # a number from a title or a note
+        return None
     try:
         return f"={_Writer(qualified=len({place.sheet for place in places}) > 1).write(program)[0]}"
     except ProgramError:

@@ -97,6 +97,7 @@ class Index:
             Counter(self.values[self.by_kind[k]].tolist()) for k in (Kind.CELL_NUMBER, Kind.TEXT_NUMBER)
         ]
         self.years_named |= {int(word) for word in self.vocabulary if len(word) == 4 and word.isdecimal()}
+        self.years_named.update(np.unique(self.years).tolist())
         del self._words, self._ranges, self._entries, self._spelled
 
     def table_at(self, place: Place) -> Table:
@@ -198,6 +199,8 @@ class Index:
             for number in _new_numbers(row, headers):
                 self._add(number, Kind.HEADER_NUMBER, name, nothing, caption)
             for cell, position in zip(row.cells, row.positions, strict=True):
+                if cell.period:
+                    self.years_named.add(cell.period.year)
                 own = _NO_TEXT if cell.is_number else self._add_text(cell.wording)
                 if own:
                     self._add(cell, Kind.TEXT_CELL, name, columns[position], caption, own)

@@ -4,11 +4,15 @@ import docx
 import pandas as pd
 import pytest
 from docx.shared import Pt
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
 from hf_tabqa import TabQAError, read
+from hf_tabqa.documents.builder import DocumentBuilder
 from hf_tabqa.documents.document import operands
+from hf_tabqa.documents.webpages import add_html
 from hf_tabqa.programs.executor import execute
 from hf_tabqa.programs.parser import parse
 from tests.samples import cells, values
@@ -143,3 +147,19 @@ def test_parquet_reads_as_its_frame(tmp_path):
     )
     frame.to_parquet(tmp_path / "a.parquet")
     assert values(read(tmp_path / "a.parquet")) == values(read(frame)) != {}
+
+
+_CELLS = st.tuples(st.sampled_from(["", "", "Tea", "2023", "17", "45"]), st.integers(1, 3))
+
+
+@given(st.lists(st.lists(_CELLS, max_size=4), min_size=1, max_size=5))
+def test_no_amount_of_an_html_table_is_lost_or_repeated_whatever_its_spans(rows):
+    cells_of = ("".join(f"<td colspan={span}>{text}" for text, span in row) for row in rows)
+    builder = DocumentBuilder("sample")
+    add_html(
+        builder,
+        f"<table><tr><td>Item<td>Sales<td>Costs<tr><td>Milk<td>1<td>2<tr>{'<tr>'.join(cells_of)}</table>",
+    )
+    found = [number.value for number in operands(builder.build().fragments())]
+    written = [text for row in rows for text, _ in row]
+    assert [found.count(value) for value in (17, 45)] == [written.count(text) for text in ("17", "45")]

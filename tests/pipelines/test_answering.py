@@ -1,10 +1,16 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
 import hf_tabqa
+from hf_tabqa.documents.question import read_question
 from hf_tabqa.pipelines.answer import evidence_of
 from hf_tabqa.programs.parser import parse
-from tests.samples import REPORT, document
+from hf_tabqa.retrieval.conditions import overlooked
+from tests.samples import REPORT, ROOT, document
+
+ORDERS = ROOT / "examples" / "orders.csv"
 
 
 def test_an_answer_comes_with_its_program_and_cells():
@@ -79,4 +85,59 @@ def test_a_total_over_all_rows_is_not_passed_off_as_one_over_some(answerer):
     ]
     parsed = document([["Region", "Product", "Amount"], *rows])
     assert answerer(parsed, "What is the total amount?").answer == 545
-    assert answerer(parsed, "What is the total amount for North?").answer in (None, 165)
+    question = "What is the total amount for North?"
+    assert answerer(parsed, question).answer == 165
+    query = answerer.model.processor.query(read_question(question), parsed)
+    assert "names 'North'" in overlooked(parse('sum(column("Amount"))', parsed), query)
+
+
+@pytest.mark.parametrize(
+    ("question", "shown", "formula"),
+    [
+        ("What was the total amount for North?", "13,715", ...),
+        ("How many orders were there in March?", "4", ...),
+        ("How many orders had an amount over 2000?", "7", '=COUNTIFS(E2:E13,">2000")'),
+        ("What was the average amount for helmets?", "393.75", "=AVERAGEIFS(E2:E13,C2:C13,C3)"),
+        ("Total units by region?", "North: 20; South: 18; West: 12", ...),
+        ("Which month had the highest total amount?", "April 2025", None),
+    ],
+)
+def test_the_shipped_model_filters_groups_and_counts(answerer, question, shown, formula):
+    answer = answerer(ORDERS, question)
+    assert answer.display == shown
+    assert answer.formula == formula or (formula is ... and "IFS(" in answer.formula)
+
+
+def test_a_log_gives_the_same_answer_however_it_was_saved(answerer, tmp_path):
+    frame = pd.read_csv(ORDERS, parse_dates=["Date"]).assign(Amount=lambda rows: rows.Amount + 0.25)
+    european = frame.to_csv(sep=";", decimal=",", index=False, date_format="%d.%m.%Y", lineterminator="\r\n")
+    (tmp_path / "a.csv").write_text(
+        "Order book\r\n\r\n" + european.replace("\n03", "\n;;;;\r\n03"), newline=""
+    )
+    frame.to_excel(tmp_path / "a.xlsx", index=False, startrow=2, startcol=1)
+    frame.to_html(tmp_path / "a.html", index=False)
+    frame.to_json(tmp_path / "a.json", orient="records", date_format="iso")
+    frame.to_parquet(tmp_path / "a.parquet")
+    frame[:5].to_csv(tmp_path / "first.tsv", sep="\t", index=False)
+    frame[5:].to_csv(tmp_path / "second.tsv", sep="\t", index=False)
+    for sources in (frame, *tmp_path.glob("a.*"), sorted(tmp_path.glob("*.tsv"))):
+        assert answerer(sources, "What was the total amount in February?").answer == 5120.75, sources
+
+
+@pytest.mark.parametrize(
+    "question", ["What was the total amount for Lisbon?", "What was the average discount?"]
+)
+def test_it_abstains_on_a_missing_item_or_measure_and_shows_what_is_nearest(answerer, question):
+    answer = answerer(ORDERS, question)
+    assert answer.answer is None
+    assert [evidence.source for evidence in answer.evidence] == [str(ORDERS)] * 3
+
+
+def test_other_readings_are_distinct_and_ever_less_likely(answerer):
+    answer = answerer(REPORT, "How did costs change?", top=3)
+    readings = [answer, *answer.alternatives]
+    confidences = [reading.confidence for reading in readings]
+    assert len({reading.display for reading in readings}) == 3
+    assert confidences == sorted(confidences, reverse=True)
+    assert sum(confidences) <= 1
+    assert answerer(REPORT, "How did costs change?") == replace(answer, alternatives=())

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from hf_tabqa.documents.document import operands
 from hf_tabqa.programs.canonical import canonical
+from hf_tabqa.programs.display import display
 from hf_tabqa.programs.executor import execute
 from hf_tabqa.programs.grammar import (
     START,
@@ -20,6 +21,7 @@ from hf_tabqa.programs.language import ANSWER, Excerpt, ProgramError
 from hf_tabqa.programs.operators import type_of
 from hf_tabqa.programs.parser import parse
 from hf_tabqa.programs.rendering import formula, source
+from hf_tabqa.programs.units import aligned
 from tests.samples import cells, document
 
 DOCUMENT = document(
@@ -126,6 +128,8 @@ def test_whatever_the_grammar_allows_is_well_typed_and_survives_text(tokens):
     assert type_of(program) in ANSWER
     assert to_tokens(program) == tokens
     assert parse(source(program), DOCUMENT) == program
+    with suppress(ProgramError):  # the only way to fail
+        assert display(execute(program := aligned(program)), program, "")
 
 
 @given(

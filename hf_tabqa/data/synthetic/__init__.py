@@ -13,9 +13,10 @@ from hf_tabqa.data.synthetic import figures, lines, prose, records
 from hf_tabqa.data.synthetic.conditions import Conditions
 from hf_tabqa.data.synthetic.facts import invent_facts
 from hf_tabqa.data.synthetic.gaps import lacking
-from hf_tabqa.data.synthetic.inventing import Sheet, invent_accounts, invent_list, invent_log, invent_series
+from hf_tabqa.data.synthetic.inventing import invent_accounts, invent_list, invent_log, invent_series
 from hf_tabqa.data.synthetic.naming import Naming
 from hf_tabqa.data.synthetic.quoting import bound
+from hf_tabqa.data.synthetic.sheet import Sheet
 from hf_tabqa.data.synthetic.wording import Draft, worded
 from hf_tabqa.documents.document import Document
 from hf_tabqa.documents.question import read_question

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from hf_tabqa.data.searching import whole
 from hf_tabqa.data.synthetic.domains import term
-from hf_tabqa.data.synthetic.inventing import Sheet
 from hf_tabqa.data.synthetic.quoting import quoted_time, threshold
+from hf_tabqa.data.synthetic.sheet import Sheet
 from hf_tabqa.data.synthetic.wording import one_of, say
 from hf_tabqa.documents.dates import MONTHS, Period
 from hf_tabqa.documents.document import Cell, Column, Header

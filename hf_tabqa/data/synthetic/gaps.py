@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from hf_tabqa.data.synthetic.domains import Term, domains, strangers
-from hf_tabqa.data.synthetic.inventing import Sheet
+from hf_tabqa.data.synthetic.sheet import Sheet
 from hf_tabqa.documents.document import Cell, Document, Line
 from hf_tabqa.documents.question import Question
 from hf_tabqa.programs.language import Program, Reference, references

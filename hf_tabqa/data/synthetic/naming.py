@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hf_tabqa.data.synthetic.conditions import row_name
 from hf_tabqa.data.synthetic.domains import Term
-from hf_tabqa.data.synthetic.inventing import Sheet
+from hf_tabqa.data.synthetic.sheet import Sheet
 from hf_tabqa.data.synthetic.wording import literal, one_of, only_if
 from hf_tabqa.documents.document import Cell, Column, Header, Line, Operand, Row, Table
 from hf_tabqa.documents.periods import path_year
