@@ -13,6 +13,8 @@ DASH = re.compile(r"[$€£¥]? ?[-−–—]{1,3} ?%?")
 MISSING = {"", "n/a", "n.a.", "na", "nm", "n/m", "n.m.", "nan", "#n/a", "*", "..", "..."}
 SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in (*range(0xFF10, 0xFF1A), 0xFF05, 0xFF0C, 0xFF0D, 0xFF0E)}
+_LETTERED, _CODE = re.compile(r"\d+[A-Za-z]"), re.compile(r"\d+(?![kmbxKMBX])[A-Za-z]")
+_SAMPLE = 1000  # rows
 _INVISIBLE = dict.fromkeys([0x200B, 0xFEFF, 0xAD])
 
 
@@ -95,6 +97,12 @@ def filled_rows(
             page = shape.pages.get(at, place.page)
             own = Place(*place[:2], at + shape.first_row, shape.first_column, None, place.sheet, page)
             rows.append(GridRow(own, texts, list(map(parse, texts)), indent, spans.get(at)))
+    for column in {
+        at for row in rows[:_SAMPLE] for at, text in enumerate(row.texts) if _CODE.fullmatch(text)
+    }:
+        for row in rows:  # beside 9A and 9C, 9B is no nine billion
+            if _LETTERED.fullmatch(row.texts[column]):
+                row.numbers[column] = None
     return rows
 
 

@@ -97,15 +97,22 @@ def _run(beam: _Beam, options: Options, best: float) -> Solution | None:
 
 
 def _repeats_itself(program: Program, options: Options) -> bool:
-    """Whether a step takes the same text twice, as x / x does, though the context has it only once."""
+    """Whether a step takes the same text or total twice, as x / x does, though the context has it only once."""
     for node in walk(program):
         if isinstance(node, Call) and node.operator not in ("span", "multiply"):
+            steps = [step for step in node.arguments if isinstance(step, Call)]
+            if any(one == other and _reads_lines(one) for one, other in combinations(steps, 2)):
+                return True
             leaves = [leaf for leaf in node.arguments if isinstance(leaf, Operand | Excerpt)]
             for one, other in combinations(leaves, 2):
                 is_same = one.fragment is other.fragment and _start(one) == _start(other)
                 if is_same and (one != other or options.meaning(one).sum() < 2):
                     return True
     return False
+
+
+def _reads_lines(program: Program) -> bool:
+    return any(isinstance(node, Line) for node in walk(program))
 
 
 def _start(leaf: Operand | Excerpt) -> int:
@@ -116,7 +123,9 @@ def _extend(beams: list[_Beam], logits: np.ndarray, options: Options, count: int
     """The likeliest next steps. A value's places pool their probability; the likeliest stands for all."""
     extended = []
     for parent, (beam, scores) in enumerate(zip(beams, logits, strict=True)):
-        scores = np.where(options.allowed(beam.state), scores, -math.inf)
+        if not (allowed := options.allowed(beam.state)).any():
+            continue
+        scores = np.where(allowed, scores, -math.inf)
         chances = np.exp(scores - scores.max())
         pooled = np.bincount(options.classes, chances / chances.sum())
         for meaning in np.argsort(-pooled)[: min(count, np.count_nonzero(pooled))]:

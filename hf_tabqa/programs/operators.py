@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -25,6 +26,7 @@ from hf_tabqa.programs.language import (
 )
 
 SUM, PRODUCT, POWER, ATOM = range(1, 5)  # how tightly a notation binds
+_QUOTED_REST = re.compile(r'[^"“”]{0,60}?(?=[.,]?["”])')
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +106,11 @@ def _cells(*picked: Program) -> series.Series:
 def _span(first: Excerpt, last: Excerpt) -> str:
     if first.fragment is not last.fragment or last.end <= first.start:
         raise ProgramError("a span must run forwards within one passage or cell")
-    return first.fragment.text[first.start : last.end]
+    text = first.fragment.text
+    # A span that opens a quoted name runs to its end.
+    rest = _QUOTED_REST.match(text, last.end) if text.endswith(('"', "“"), 0, first.start) else None
+    is_open = rest and not any(mark in text[first.start : last.end] for mark in '"”')
+    return text[first.start : rest.end() if rest and is_open else last.end]
 
 
 def _count(source: Any) -> float:

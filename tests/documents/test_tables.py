@@ -61,6 +61,16 @@ def test_a_record_without_an_amount_starts_no_new_table():
     assert [len(table.rows) for table in document(rows).tables] == [3]
 
 
+def test_a_class_is_no_amount_in_billions():
+    table = document(
+        [["Name", "Class", "Debt"], ["Ann", "9A", "2B"], ["Bob", "9B", "3B"], ["Cy", "9B", "4B"]]
+    ).tables[0]
+    assert [[cell.is_number for cell in line.cells] for line in table.all_columns[1:]] == [
+        [False] * 3,
+        [True] * 3,
+    ]
+
+
 _TEXTS = st.sampled_from(["", "", "Total", "Tea", "2023", "17", "(4)", "5%", "(in millions)"])
 
 

@@ -87,8 +87,21 @@ def test_a_total_over_all_rows_is_not_passed_off_as_one_over_some(answerer):
     assert answerer(parsed, "What is the total amount?").answer == 545
     question = "What is the total amount for North?"
     assert answerer(parsed, question).answer == 165
-    query = answerer.model.processor.query(read_question(question), parsed)
-    assert "names 'North'" in overlooked(parse('sum(column("Amount"))', parsed), query)
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "reason"),
+    [
+        ("Total amount for North?", 'sum(column("Amount"))', "names 'North'"),
+        ("Total amount in March?", 'sum(column("Amount"))', "names 'March'"),
+        ("How many units were sold?", 'count(column("Date"))', "asks for 'Units'"),
+        ("Total amount in 2025?", 'sum(column("Amount"))', ""),
+    ],
+)
+def test_a_program_that_passes_over_part_of_its_question_is_noticed(answerer, question, text, reason):
+    parsed = hf_tabqa.read(ORDERS)
+    found = overlooked(parse(text, parsed), answerer.model.processor.query(read_question(question), parsed))
+    assert reason in found if reason else not found
 
 
 @pytest.mark.parametrize(

@@ -92,6 +92,13 @@ def test_a_formula_has_the_brackets_it_needs(text, shown):
     assert formula(parse(text, DOCUMENT)) == shown
 
 
+def test_a_span_that_opens_a_quoted_name_runs_to_its_end():
+    parsed = document('Our best seller, "Tea for two", sold "well".')
+    assert [
+        execute(parse(f'span("{a}", "{b}")', parsed)) for a, b in [("Tea", "Tea"), ("best", "seller")]
+    ] == ["Tea for two", "best seller"]
+
+
 def test_one_computation_has_one_canonical_spelling():
     spellings = ["divide(subtract(110, 40), 40)", "multiply(100, subtract(divide(110, 40), 1))"]
     assert {source(canonical(parse(text, DOCUMENT))) for text in spellings} == {"growth(110, 40)"}
