@@ -97,7 +97,7 @@ def _run(beam: _Beam, options: Options, best: float) -> Solution | None:
 
 
 def _repeats_itself(program: Program, options: Options) -> bool:
-    """Whether a step takes the same text or total twice, as x / x does, though the context has it only once."""
+    """Whether a step takes a text or a total twice, as x / x does, though the context has it only once."""
     for node in walk(program):
         if isinstance(node, Call) and node.operator not in ("span", "multiply"):
             steps = [step for step in node.arguments if isinstance(step, Call)]

@@ -11,7 +11,7 @@ from hf_tabqa.programs.rendering import source
 _PROJECTION = re.compile(r"\b(?:if|assum\w+|would|will|expect\w*|estimat\w+|project\w*)\b", re.IGNORECASE)
 _OPEN_RANGE = re.compile(r"before|prior|after|since|until|up to", re.IGNORECASE)
 _RELATED = 0.3
-_DOUBT = 0.5
+_DOUBT = 0.3  # the probability of "unanswerable" that is enough, chosen on the everyday dev questions
 
 
 def objection(found: ReadOut) -> str | None:
