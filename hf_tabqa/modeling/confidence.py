@@ -15,6 +15,7 @@ from hf_tabqa.programs.display import as_asked
 from hf_tabqa.programs.language import Constant, Excerpt, references, walk
 from hf_tabqa.retrieval.candidates import Kind, Retrieved
 from hf_tabqa.retrieval.conditions import overlooked
+from hf_tabqa.retrieval.index import index_of
 from hf_tabqa.retrieval.query import Query
 
 SIGNS = (
@@ -61,7 +62,7 @@ def read_out(model: TabQAModel, question: Question, document: Document) -> ReadO
     """A program that overlooks one of the question's conditions comes last, as a refusal."""
     if (processor := model.processor) is None:
         raise TabQAError("the model has no processor, so it was not trained to answer questions")
-    query = processor.query(question, document)
+    query = processor.query(question.given_years(index_of(document).years_named), document)
     retrieved = processor.retrieve(query)
     encoded = processor.encode(query, retrieved)
     kept, set_aside = [], []

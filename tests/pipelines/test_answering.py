@@ -40,7 +40,8 @@ def test_the_shipped_model_answers_plain_questions(answerer, question, shown):
 @pytest.mark.parametrize(
     ("question", "reason"),
     [
-        ("Who won the football match?", "none of the question's words"),
+        ("Who won the football match?", "does not seem to hold"),
+        ("Zebra xylophone?", "none of the question's words"),
         ("What was net income in 2019?", "mention 2019"),
     ],
 )
