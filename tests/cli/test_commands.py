@@ -27,7 +27,7 @@ def test_the_readmes_question_prints_what_the_readme_shows(run, monkeypatch):
 
 
 def test_json_is_one_object_per_question(run):
-    _, out, _ = run("ask", REPORT, "-q", "What was net income in 2024?", "-q", "Who won?", "--json")
+    _, out, _ = run("ask", REPORT, "-q", "What was net income in 2024?", "-q", "And in 1999?", "--json")
     first, second = map(json.loads, out.splitlines())
     assert (
         set(first)
