@@ -74,3 +74,11 @@ def staged(folder: Path) -> Iterator[Path]:
         yield Path(staging)
         for path in Path(staging).iterdir():
             path.replace(folder / path.name)
+
+
+def is_grid(value: Any) -> bool:
+    return isinstance(value, list) and all(is_strings(row) for row in value)
+
+
+def is_strings(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)

@@ -1,7 +1,6 @@
 """HiTab (Cheng et al., 2022) as a `datasets` builder, as `Example`s, and the answers that it expects."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -12,13 +11,13 @@ import datasets
 
 from hf_tabqa.data.example import Example
 from hf_tabqa.data.hitab_programs import from_hitab, in_hitab_units
-from hf_tabqa.data.split_files import TEXT, TEXTS, Record, SplitFiles, is_grid, is_strings
+from hf_tabqa.data.split_files import TEXT, TEXTS, Record, SplitFiles
 from hf_tabqa.documents.builder import DocumentBuilder
 from hf_tabqa.documents.document import Document
 from hf_tabqa.documents.grids import Region
 from hf_tabqa.documents.question import read_question
 from hf_tabqa.errors import TabQAError
-from hf_tabqa.files import parse_json_lines, read_json, read_text
+from hf_tabqa.files import is_grid, is_strings, parse_json_lines, read_json, read_text
 from hf_tabqa.programs.executor import Result, execute
 from hf_tabqa.programs.language import Program, ProgramError
 
@@ -128,7 +127,7 @@ def _document(name: str, text: str) -> Document:
     top, left = list(_nodes(table["top_root"])), list(_nodes(table["left_root"]))
     builder.add_sentence(table["title"])
     builder.add_table(
-        [["" if re.fullmatch("none", text) else text for text in row] for row in table["texts"]],
+        [["" if text == "none" else text for text in row] for row in table["texts"]],
         "point",
         header_rows=1 + max((row for row, _, _ in top), default=0),
         label_columns=min((column for _, column, _ in top), default=1) or 1,

@@ -31,10 +31,7 @@ def in_hitab_units(result: Result, program: Program) -> list[Any]:
             else value
         )
 
-    return [
-        converted(*pair)
-        for pair in (parts(result, program) if isinstance(result, list) else [(result, program)])
-    ]
+    return [converted(*pair) for pair in parts(result, program)]
 
 
 def from_hitab(

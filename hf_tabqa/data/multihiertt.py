@@ -9,12 +9,13 @@ from typing import Any
 
 from hf_tabqa.data.example import Example
 from hf_tabqa.data.finqa_programs import from_finqa, to_finqa
-from hf_tabqa.data.split_files import TEXT, TEXTS, Record, SplitFiles, is_strings, listed_records
+from hf_tabqa.data.split_files import TEXT, TEXTS, Record, SplitFiles, listed_records
 from hf_tabqa.documents.builder import DocumentBuilder
 from hf_tabqa.documents.document import Operand
 from hf_tabqa.documents.question import read_question
 from hf_tabqa.documents.webpages import add_html
 from hf_tabqa.errors import TabQAError
+from hf_tabqa.files import is_strings
 from hf_tabqa.programs.display import display
 from hf_tabqa.programs.executor import Result
 from hf_tabqa.programs.language import Program, ProgramError

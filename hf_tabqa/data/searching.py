@@ -83,13 +83,12 @@ class Search:
     table: Table
     hints: Collection[Fragment] = ()
 
-    def names(self, answers: Sequence[Any], *, ordered: bool = False) -> Callable[[Any], bool]:
-        arrange = list if ordered else sorted
+    def names(self, answers: Sequence[Any]) -> Callable[[Any], bool]:
 
         def test(result: Any) -> bool:
             found = result if isinstance(result, list) else [result]
             options = found, as_asked(found, self.question.text)
-            return any(arrange(map(plain, option)) == arrange(map(plain, answers)) for option in options)
+            return any(sorted(map(plain, option)) == sorted(map(plain, answers)) for option in options)
 
         return test
 

@@ -138,11 +138,3 @@ def listed_records(path: Path, title: str) -> Iterator[tuple[str, Any]]:
     if not isinstance(content, list) or not content:
         raise TabQAError(f"{path}: expected a non-empty list of {title} records")
     return ((f"{path}, record {number}", raw) for number, raw in enumerate(content, start=1))
-
-
-def is_grid(value: Any) -> bool:
-    return isinstance(value, list) and all(is_strings(row) for row in value)
-
-
-def is_strings(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(item, str) for item in value)

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from hf_tabqa.data.example import Example
-from hf_tabqa.data.split_files import GRID, TEXT, TEXTS, Record, SplitFiles, is_grid, listed_records
+from hf_tabqa.data.split_files import GRID, TEXT, TEXTS, Record, SplitFiles, listed_records
 from hf_tabqa.data.tatqa_programs import from_tatqa
 from hf_tabqa.documents.builder import DocumentBuilder
 from hf_tabqa.documents.document import Document, Operand
 from hf_tabqa.documents.quantities import SCALE_NAMES, stated_scale
 from hf_tabqa.documents.question import read_question
 from hf_tabqa.errors import TabQAError
+from hf_tabqa.files import is_grid
 from hf_tabqa.programs.display import parts, shown_unit
 from hf_tabqa.programs.executor import Result, execute
 from hf_tabqa.programs.language import Program, ProgramError
@@ -110,8 +111,7 @@ def _document(name: str, table: tuple[tuple[str, ...], ...], paragraphs: tuple[s
 
 def to_prediction(program: Program, result: Result, example: Example, record: Record) -> list[Any]:
     """`[answer, scale]`. Items with different scales each carry their own."""
-    items = parts(result, program) if isinstance(result, list) else [(result, program)]
-    spelled = [_spelled(value, part, example.question.text) for value, part in items]
+    spelled = [_spelled(value, part, example.question.text) for value, part in parts(result, program)]
     if len({scale for _, scale in spelled}) == 1:
         return [[text for text, _ in spelled], spelled[0][1]]
     return [[f"{text}{'%' if scale == 'percent' else f' {scale}'}".strip() for text, scale in spelled], ""]

@@ -6,6 +6,7 @@ from typing import Any
 
 from hf_tabqa.documents.builder import DocumentBuilder
 from hf_tabqa.errors import TabQAError
+from hf_tabqa.files import is_grid, is_strings
 
 # FinQA repeats percentages and negatives in brackets, pads punctuation with spaces, and spells typographic
 # characters as their code points ("company 2019s").
@@ -38,10 +39,9 @@ def check_page(record: Any, source: str) -> None:
     if not isinstance(record, Mapping):
         raise TabQAError(f"{source}: a FinQA record must be a JSON object")
     for field in ("pre_text", "post_text"):
-        if not _is_strings(record.get(field)):
+        if not is_strings(record.get(field)):
             raise TabQAError(f"{source}: '{field}' must be a list of strings")
-    table = record.get("table")
-    if not isinstance(table, list) or not all(map(_is_strings, table)):
+    if not is_grid(record.get("table")):
         raise TabQAError(f"{source}: 'table' must be a list of rows, each a list of strings")
 
 
@@ -66,7 +66,3 @@ def add_finqa(builder: DocumentBuilder, record: Mapping[str, Any]) -> None:
     builder.add_table(grid, "point")
     for sentence in record["post_text"]:
         builder.add_sentence(restore(sentence))
-
-
-def _is_strings(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(item, str) for item in value)

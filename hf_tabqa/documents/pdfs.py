@@ -59,14 +59,11 @@ def _add_table(builder: DocumentBuilder, lines: list[TextLine]) -> None:
     margin = _margin(lines)
     values = min(line.boxes[1].left for line in lines if len(line.boxes) > 1)
     steps = [b.middle - a.middle for a, b in pairwise(lines) if a.page == b.page]
+    gap = _PARAGRAPH_GAP * median(steps[:99] or [0])
     rows: list[list[Box]] = []
     indents, pages = {}, {}
     for above, line in zip([lines[0], *lines], lines, strict=False):
-        if (
-            steps
-            and line.page == above.page
-            and line.middle - above.middle > _PARAGRAPH_GAP * median(steps[:99])
-        ):
+        if steps and line.page == above.page and line.middle - above.middle > gap:
             rows.append([])
         first, *rest = line.boxes
         if first.left < (margin + values) / 2:  # labels share a column, however they are indented

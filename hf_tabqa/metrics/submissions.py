@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hf_tabqa.data.split_files import is_strings
 from hf_tabqa.errors import TabQAError
-from hf_tabqa.files import read_json, write_text
+from hf_tabqa.files import is_strings, read_json, write_text
 
 Submission = Mapping[str, Any]
 """Each question's prediction, by id."""

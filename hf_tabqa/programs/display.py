@@ -52,14 +52,13 @@ def display(result: Result, program: Program, question: str) -> str:
     return f"{result:g}" if unit.kind == "year" else _amount(result, unit)
 
 
-def parts(result: list[Any], program: Program) -> list[tuple[Any, Program]]:
-    """Each item of a list, with the program that tells its unit."""
-    listed = isinstance(program, Call) and program.operator == "list"
-    return (
-        list(zip(result, program.arguments, strict=True))
-        if listed and isinstance(program, Call)
-        else [(part, program) for part in result]
-    )
+def parts(result: Any, program: Program) -> list[tuple[Any, Program]]:
+    """Each item of a list, or the one value, with the program that tells its unit."""
+    if not isinstance(result, list):
+        return [(result, program)]
+    if isinstance(program, Call) and program.operator == "list":
+        return list(zip(result, program.arguments, strict=True))
+    return [(part, program) for part in result]
 
 
 def shown_unit(result: float, program: Program, question: str) -> Unit:
