@@ -1,13 +1,16 @@
 """Numerical question answering over reports, and the completion of OWL ontologies."""
 
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hf_tabqa.errors import TabQAError
+from hf_tabqa.registration import register_on_import
+from hf_tabqa.shipped import DEFAULT_MODEL
 
 if TYPE_CHECKING:
+    from hf_tabqa.data.own import read_examples
     from hf_tabqa.documents.sources import read
+    from hf_tabqa.hub.exporting import export
     from hf_tabqa.modeling.configuration import TabQAConfig
     from hf_tabqa.modeling.model import TabQAModel
     from hf_tabqa.modeling.processor import TabQAProcessor
@@ -21,9 +24,7 @@ if TYPE_CHECKING:
     from hf_tabqa.training.triples.arguments import TripleTrainingArguments
     from hf_tabqa.training.triples.trainer import TripleTrainer
 
-__version__ = "0.2.0"
-
-DEFAULT_MODEL = str(Path(__file__).parent / "pretrained")
+__version__ = "0.3.0"
 
 # Loaded on first use, so that importing the package does not import torch.
 _MODULES = {
@@ -38,7 +39,9 @@ _MODULES = {
     "TripleTrainer": "training.triples.trainer",
     "TripleTrainingArguments": "training.triples.arguments",
     "ask": "pipelines.answering",
+    "export": "hub.exporting",
     "read": "documents.sources",
+    "read_examples": "data.own",
     "train_ontology": "pipelines.completion.learning",
     "write_suggestions": "pipelines.completion.exports",
 }
@@ -57,7 +60,9 @@ __all__ = [
     "TripleTrainer",
     "TripleTrainingArguments",
     "ask",
+    "export",
     "read",
+    "read_examples",
     "train_ontology",
     "write_suggestions",
 ]
@@ -67,3 +72,6 @@ def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+register_on_import()

@@ -76,6 +76,11 @@ def staged(folder: Path) -> Iterator[Path]:
             path.replace(folder / path.name)
 
 
+def check_empty(folder: Path) -> None:
+    if folder.is_file() or any(folder.glob("[!.]*")):
+        raise TabQAError(f"{folder}: the output must be a new or empty folder")
+
+
 def is_grid(value: Any) -> bool:
     return isinstance(value, list) and all(is_strings(row) for row in value)
 

@@ -1,5 +1,9 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
+import textwrap
 from pathlib import Path
 
 import datasets
@@ -130,3 +134,19 @@ def ontology_model(tmp_path_factory, held_out):
 @pytest.fixture(scope="session")
 def completer(ontology_model):
     return Completer(ontology_model)
+
+
+@pytest.fixture
+def outside(tmp_path):
+    """Runs Python in a process of its own, away from the checkout, and gives what it prints."""
+
+    def outside(code, *arguments, **variables):
+        command = [sys.executable, "-c", textwrap.dedent(code), *map(str, arguments)]
+        environment = os.environ | {"HF_MODULES_CACHE": str(tmp_path / "modules")} | variables
+        done = subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=400
+        )
+        assert done.returncode == 0, done.stderr[-4000:]
+        return done.stdout
+
+    return outside

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from hf_tabqa import DEFAULT_MODEL, __version__
 from hf_tabqa.cli import commands
 from hf_tabqa.cli.ontology_parser import add_ontology_commands
-from hf_tabqa.cli.printing import printable
+from hf_tabqa.cli.printing import report
 from hf_tabqa.errors import TabQAError
 
 
@@ -31,6 +31,8 @@ def build_parser() -> argparse.ArgumentParser:
         "default": DEFAULT_MODEL,
         "help": "a model's folder or Hub repository (default: the shipped model)",
     }
+
+    dataset: dict[str, Any] = {"choices": ("finqa", "tatqa", "hitab", "multihiertt"), "type": str.lower}
 
     def add(run: Callable[..., None], summary: str, group: Any = subcommands) -> argparse.ArgumentParser:
         command = group.add_parser(run.__name__, help=summary, description=summary, allow_abbrev=False)
@@ -51,7 +53,16 @@ def build_parser() -> argparse.ArgumentParser:
     )
     ask.add_argument("--top", type=int, default=1, metavar="K", help="list up to K readings of each question")
     ask.add_argument("--output", type=Path, metavar="FILE", help="write the answers as .csv, .xlsx or .jsonl")
-    ask.add_argument("--model", **model)
+    ask.add_argument("--html", type=Path, metavar="FILE", help="also write a page that shows the cells used")
+    demo = add(
+        commands.demo, "Start a web page for asking and for browsing suggestions, on this computer only."
+    )
+    demo.add_argument("--port", type=int, help="(default: the first free one from 7860)")
+    for command in (ask, demo):
+        command.add_argument("--model", **model)
+        command.add_argument(
+            "--ontology", metavar="O", help="an ontology's file, or the output of 'onto train'"
+        )
     ask.add_argument(
         "--decimal", choices=("point", "comma"), help="the decimal mark, where a table leaves it open"
     )
@@ -66,9 +77,7 @@ def build_parser() -> argparse.ArgumentParser:
     predict = add(commands.predict, "Write a benchmark's submission file.")
     evaluate = add(commands.evaluate, "Score a model or a submission file with a benchmark's official rules.")
     for command in (predict, evaluate):
-        command.add_argument(
-            "--dataset", choices=("finqa", "tatqa", "hitab", "multihiertt"), type=str.lower, required=True
-        )
+        command.add_argument("--dataset", **dataset, required=True)
         command.add_argument(
             "--data", type=Path, help="a split's file, or the folder of splits (default: download)"
         )
@@ -81,6 +90,14 @@ def build_parser() -> argparse.ArgumentParser:
     scored.add_argument("--model", **model)
     scored.add_argument("--predictions", type=Path, metavar="FILE", help="a submission file")
     evaluate.add_argument("--json", action="store_true", help="print one JSON object")
+
+    export = add(commands.export, "Write a folder for the Hub: a model with its code, or data as Parquet.")
+    exported = export.add_mutually_exclusive_group()
+    exported.add_argument("--model", **model)
+    exported.add_argument("--dataset", **dataset)
+    exported.add_argument("--ontology", type=Path, metavar="FILE", help="an ontology, as split triples")
+    export.add_argument("--data", type=Path, help="the data set's folder of splits (default: download)")
+    export.add_argument("--output", type=Path, required=True, metavar="DIR")
 
     onto = subcommands.add_parser("onto", help="Work on an OWL ontology.")
     add_ontology_commands(partial(add, group=onto.add_subparsers(required=True, metavar="COMMAND")))
@@ -102,7 +119,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python reports it again on exit
         return 141
     except (TabQAError, OSError) as error:
-        print(f"hf-tabqa: error: {printable(str(error))}", file=sys.stderr)
+        report(error)
         return 1
     except KeyboardInterrupt:
         return 130

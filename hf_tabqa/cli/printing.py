@@ -1,5 +1,6 @@
 """Answers, suggestions and scores as text for a terminal."""
 
+import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,10 @@ if TYPE_CHECKING:
 def printable(text: str) -> str:
     """One line, without control characters: a document must not be able to steer the terminal."""
     return "".join(character if character.isprintable() else " " for character in text)
+
+
+def report(error: Exception) -> None:
+    print(f"hf-tabqa: error: {printable(str(error))}", file=sys.stderr)
 
 
 def _block(lines: list[str]) -> str:
@@ -30,6 +35,8 @@ def format_answer(answer: "Answer") -> str:
             "  Evidence:" if answer.program else "  Nearest evidence:",
             *(f"    {piece}" for piece in answer.evidence),
         ]
+    if answer.links:
+        lines += ["  Ontology:", *(f"    {link}" for link in answer.links)]
     if answer.alternatives:
         lines += ["  Other readings:"]
         lines += [

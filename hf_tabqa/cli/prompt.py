@@ -4,9 +4,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
+from hf_tabqa.cli.printing import report
+from hf_tabqa.errors import TabQAError
 
-def typed_questions() -> Iterator[str]:
-    """Until the input ends, or someone types "quit" or "exit"."""
+
+def typed_questions(refused: list[str]) -> Iterator[str]:
+    """Until the input ends, or someone types "quit" or "exit". Bad ones are reported, and `refused`."""
+    from hf_tabqa.documents.question import read_question
+
     is_terminal = sys.stdin.isatty()
     if is_terminal:
         with suppress(ImportError):  # Windows has no readline, and edits lines itself
@@ -20,5 +25,12 @@ def typed_questions() -> Iterator[str]:
             return
         if line.lower() in ("quit", "exit"):
             return
-        if line:
+        if not line:
+            continue
+        try:
+            read_question(line)
+        except TabQAError as error:
+            report(error)
+            refused.append(line)
+        else:
             yield line

@@ -13,6 +13,7 @@ class Example:
     """`program` is None when there is no gold program, or when it cannot be bound to the document.
 
     `exact` says that its numbers are bound to the very cells that are meant, and not to any with their value.
+    `origin` names its data set in a model card.
     """
 
     id: str
@@ -21,6 +22,7 @@ class Example:
     program: Program | None = None
     answer: Result | None = None
     exact: bool = False
+    origin: str = "own questions"
 
     def is_answered_by(self, result: Result | None) -> bool:
         """Numbers must agree to five decimal places."""

@@ -52,7 +52,7 @@ def to_example(record: Record, *, gold: bool = True) -> Example:
     program = None
     with suppress(ProgramError):
         program = from_finqa(record["program"] or "", question, document, record["table"])
-    return Example(record["id"], question, document, program, _answer(record["answer"]))
+    return Example(record["id"], question, document, program, _answer(record["answer"]), origin=FinQA.TITLE)
 
 
 def _flatten(raw: Any, where: str) -> Record:

@@ -116,8 +116,10 @@ def to_example(record: Record, *, gold: bool = True) -> Example:
             program = from_hitab(
                 json.loads(record["answer"]), record["aggregation"] or [], links, question, document
             )
-            return Example(record["id"], question, document, program, execute(program), exact=True)
-    return Example(record["id"], question, document)
+            return Example(
+                record["id"], question, document, program, execute(program), exact=True, origin=HiTab.TITLE
+            )
+    return Example(record["id"], question, document, origin=HiTab.TITLE)
 
 
 @lru_cache(maxsize=4096)

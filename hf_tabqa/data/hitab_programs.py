@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, permutations
 from typing import Any
 
-from hf_tabqa.data.searching import Search, closeness, context, first_that_gives, plain, whole
+from hf_tabqa.data.searching import Search, closeness, context, first_that_gives, plain
 from hf_tabqa.documents.document import Cell, Document, Fragment, Operand
 from hf_tabqa.documents.quantities import parse_number
 from hf_tabqa.documents.question import Question
 from hf_tabqa.programs.display import parts
 from hf_tabqa.programs.executor import Result, execute
-from hf_tabqa.programs.language import Call, Constant, Program, ProgramError, call
+from hf_tabqa.programs.language import Call, Constant, Program, ProgramError, call, whole
 from hf_tabqa.programs.units import unit_of
 
 _PLACES = {"second": 2, "2nd": 2, "next": 2, "third": 3, "3rd": 3, "fourth": 4, "fifth": 5}

@@ -8,6 +8,7 @@ from typing import Any
 import datasets
 import numpy as np
 
+from hf_tabqa.data.publishing import Publishable
 from hf_tabqa.ontology.lists import read_held_out
 from hf_tabqa.ontology.loading import load_ontology
 from hf_tabqa.ontology.ontology import HEAD
@@ -16,7 +17,7 @@ from hf_tabqa.ontology.splits import split
 _ENDS = ("head", "relation", "tail")
 
 
-class OntologyTriples(datasets.GeneratorBasedBuilder):
+class OntologyTriples(Publishable):
     """The splits `train`, `validation` and `test`, where they have triples. None restates another.
 
     Args:
@@ -27,6 +28,7 @@ class OntologyTriples(datasets.GeneratorBasedBuilder):
     """
 
     VERSION = datasets.Version("1.0.0")
+    TITLE, TASK = "Ontology triples", "graph-ml"
 
     def __init__(
         self,

@@ -15,15 +15,17 @@ from hf_tabqa.documents.document import (
     Header,
     Line,
     Operand,
+    Passage,
     Row,
     Table,
     operands,
     path_text,
 )
 from hf_tabqa.documents.question import Question
+from hf_tabqa.documents.words import words_of
 from hf_tabqa.programs.display import as_asked
 from hf_tabqa.programs.executor import evaluate, execute
-from hf_tabqa.programs.language import Constant, Excerpt, Program, ProgramError, call
+from hf_tabqa.programs.language import Constant, Excerpt, Program, ProgramError, call, whole
 from hf_tabqa.programs.series import as_series
 from hf_tabqa.programs.units import aligned
 
@@ -42,11 +44,24 @@ def words(text: str) -> frozenset[str]:
 def plain(text: Any) -> str:
     """For comparing answers: without case, punctuation or a closing remark."""
     text = f"{text:.10g}" if isinstance(text, int | float) else text
-    return "".join(re.findall(r"[^\W_]", re.sub(r"(?<=.) ?\([^()]*\)\W*$", "", text).lower()))
+    return letters(re.sub(r"(?<=.) ?\([^()]*\)\W*$", "", text))
 
 
-def whole(fragment: Fragment) -> Excerpt:
-    return Excerpt(fragment, 0, len(fragment.text))
+def letters(text: str) -> str:
+    return "".join(re.findall(r"[^\W_]", text.lower()))
+
+
+def spanning(passage: Passage, text: str) -> Program | None:
+    """The run of a sentence's words that spells `text`."""
+    found = [word for word in words_of(passage) if letters(word.text)]
+    for first in range(len(found)):
+        rest, last = letters(text), first
+        while last < len(found) and rest.startswith(own := letters(found[last].text)) and rest:
+            rest, last = rest[len(own) :], last + 1
+        if not rest:
+            ends = (found[first], found[last - 1])
+            return call("span", *(Excerpt(passage, word.start, word.start + len(word.text)) for word in ends))
+    return None
 
 
 def number_in(question: Question, count: int) -> Program:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 import datasets
 
+from hf_tabqa.data.publishing import Publishable
 from hf_tabqa.documents.question import read_question
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.files import read_json
@@ -19,7 +20,7 @@ GRID = datasets.List(TEXTS)
 Record = Mapping[str, Any]
 
 
-class SplitFiles(datasets.GeneratorBasedBuilder):
+class SplitFiles(Publishable):
     """Reads the publisher's files (plain or gzipped) from `data_dir`, or downloads them.
 
     A record is one question: its `id`, its `question`, and the `COLUMNS`. `FILE_NAMES` are the
@@ -27,7 +28,6 @@ class SplitFiles(datasets.GeneratorBasedBuilder):
     """
 
     VERSION = datasets.Version("1.0.0")
-    TITLE: ClassVar[str]
     DESCRIPTION: ClassVar[str]
     HOMEPAGE: ClassVar[str]
     LICENSE: ClassVar[str]
@@ -98,12 +98,7 @@ class SplitFiles(datasets.GeneratorBasedBuilder):
             return cls.read(files[split])
         if data is not None:
             raise TabQAError(f"{data} has no {cls.FILE_NAMES[0].format(split)}")
-        builder = cls()
-        try:
-            builder.download_and_prepare()
-        except datasets.exceptions.DatasetGenerationError as error:
-            raise TabQAError(str(error.__cause__)) from None
-        return builder.as_dataset(split).to_list()
+        return cls().prepared()[split].to_list()
 
     def download(self, manager: datasets.DownloadManager) -> Mapping[str, str]:
         return manager.download(

@@ -91,8 +91,10 @@ def to_example(record: Record, *, gold: bool = True) -> Example:
     if gold and record["answer"] is not None:
         with suppress(ProgramError):
             program = from_tatqa(record, json.loads(record["answer"]), question, document)
-            return Example(record["id"], question, document, program, execute(aligned(program)))
-    return Example(record["id"], question, document)
+            return Example(
+                record["id"], question, document, program, execute(aligned(program)), origin=TatQA.TITLE
+            )
+    return Example(record["id"], question, document, origin=TatQA.TITLE)
 
 
 @lru_cache(maxsize=8)

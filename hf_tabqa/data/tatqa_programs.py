@@ -5,15 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from hf_tabqa.data.searching import Search, closeness, context, first_that_gives, plain, whole
+from hf_tabqa.data.searching import Search, closeness, context, first_that_gives, letters, plain, spanning
 from hf_tabqa.data.split_files import Record
 from hf_tabqa.documents.document import Cell, Document, Fragment, Operand, Passage, operands
 from hf_tabqa.documents.quantities import find_quantities, parse_number
 from hf_tabqa.documents.question import Question
-from hf_tabqa.documents.words import words_of
 from hf_tabqa.programs.canonical import canonical
 from hf_tabqa.programs.executor import evaluate
-from hf_tabqa.programs.language import CONSTANTS, Call, Constant, Excerpt, Program, ProgramError, call
+from hf_tabqa.programs.language import CONSTANTS, Call, Constant, Program, ProgramError, call, whole
 
 _OPERATORS: dict[type, str] = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply", ast.Div: "divide"}
 _FIGURE = re.compile(r"\d[\d,]*\.?\d*")
@@ -154,41 +153,25 @@ class _Binder:
         )
         if (quantity := parse_number(answer) or lone) and (number := self.number(quantity.figure)):
             return number
-        wanted = _letters(answer)
+        wanted = letters(answer)
         same = [
             f
             for f in self.fragments
-            if wanted in (_letters(f.text), plain(f.text) if len(f.text) < 80 else "")
+            if wanted in (letters(f.text), plain(f.text) if len(f.text) < 80 else "")
         ]
         if same and wanted:
             return whole(max(same, key=self.likeliest))
         holding = [
-            passage for passage in self.document.passages if wanted and wanted in _letters(passage.text)
+            passage for passage in self.document.passages if wanted and wanted in letters(passage.text)
         ]
         for passage in sorted(holding, key=self.likeliest, reverse=True):
-            if span := _span(passage, wanted):
+            if span := spanning(passage, wanted):
                 return span
         # Of an answer that runs over sentences, the longest one is the best that a program can do.
         inside = [
-            p for p in self.document.passages if len(p.text) > len(answer) / 2 and _letters(p.text) in wanted
+            p for p in self.document.passages if len(p.text) > len(answer) / 2 and letters(p.text) in wanted
         ]
         return whole(inside[0]) if inside else None
-
-
-def _letters(text: str) -> str:
-    return "".join(re.findall(r"[^\W_]", text.lower()))
-
-
-def _span(passage: Passage, wanted: str) -> Program | None:
-    found = [word for word in words_of(passage) if _letters(word.text)]
-    for first in range(len(found)):
-        rest, last = wanted, first
-        while last < len(found) and rest.startswith(own := _letters(found[last].text)) and rest:
-            rest, last = rest[len(own) :], last + 1
-        if not rest:
-            ends = (found[first], found[last - 1])
-            return call("span", *(Excerpt(passage, word.start, word.start + len(word.text)) for word in ends))
-    return None
 
 
 def _all_added(node: Program, name: str = "add") -> Program:

@@ -105,12 +105,12 @@ def _add_file(builder: DocumentBuilder, path: Path) -> None:
     reader = READERS[suffix]
     if not reader.takes_text and path.stat().st_size > MAX_FILE_SIZE:
         raise TabQAError(f"{path}: larger than the limit of {MAX_FILE_SIZE:,} bytes")
-    try:
-        add = getattr(import_module(f"{__package__}.{reader.module}"), reader.function)
+    try:  # an exported model has these modules side by side, under other names
+        add = getattr(import_module(__name__.removesuffix("sources") + reader.module), reader.function)
     except ModuleNotFoundError:
         if not reader.extra:
             raise
         raise TabQAError(
-            f"{path}: to read {suffix} files, run: pip install 'hf-tabqa[{reader.extra}]'"
+            f"{path}: to read {suffix} files, install the extra, as in: pip install '.[{reader.extra}]'"
         ) from None
     add(builder, read_text(path, MAX_FILE_LENGTH) if reader.takes_text else path)

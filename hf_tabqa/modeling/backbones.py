@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import torch
 from torch import Tensor, nn
@@ -10,8 +11,8 @@ from transformers.activations import NewGELUActivation
 from transformers.utils import cached_file, extract_commit_hash, logging
 
 from hf_tabqa.errors import TabQAError
+from hf_tabqa.modeling.configuration import DECODER_LAYERS
 
-_DECODER_LAYERS = {"t5": "num_decoder_layers", "bart": "decoder_layers"}
 _ENCODERS = ("bert", "mpnet", "roberta", "xlm-roberta")
 
 
@@ -28,14 +29,27 @@ def quietly() -> Iterator[None]:
         logging.set_verbosity(verbosity)
 
 
+@contextmanager
+def fetching(name: str, revision: str | None) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        command = f"hf download {name}{f' --revision {revision}' if revision else ''}"
+        advice = (
+            f"it is not in the cache and could not be fetched; where the Hub can be reached, run: {command}"
+        )
+        cause = str(error).splitlines()[0] if Path(name).is_dir() else advice
+        raise TabQAError(f"cannot load the backbone {name}: {cause}") from error
+
+
 @quietly()
 def load_backbone(
     name: str, revision: str | None, decoder_layers: int | None = None, config: PreTrainedConfig | None = None
 ) -> tuple[PreTrainedModel, str | None]:
     """A pretrained model, and the exact revision it came from."""
-    try:
+    with fetching(name, revision):
         config = config or AutoConfig.from_pretrained(name, revision=revision)
-        if depth := _DECODER_LAYERS.get(config.model_type):
+        if depth := DECODER_LAYERS.get(config.model_type):
             setattr(config, depth, min(decoder_layers or getattr(config, depth), getattr(config, depth)))
         elif config.model_type not in _ENCODERS:
             raise TabQAError(
@@ -43,8 +57,6 @@ def load_backbone(
             )
         model = AutoModel.from_pretrained(name, revision=revision, config=config, use_safetensors=True)
         revision = extract_commit_hash(cached_file(name, "config.json", revision=revision), None)
-    except OSError as error:
-        raise TabQAError(f"cannot load the backbone {name}: {str(error).splitlines()[0]}") from error
     return model, revision
 
 

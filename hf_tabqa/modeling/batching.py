@@ -6,11 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hf_tabqa.documents.document import Column, Line, Operand, Row
-from hf_tabqa.modeling.encoded import Encoded, Referent
-from hf_tabqa.programs.language import Excerpt
-
-REFERENT_KINDS = {Operand: 0, Excerpt: 1, Row: 2, Column: 3}
+from hf_tabqa.modeling.arrays import input_arrays
+from hf_tabqa.modeling.encoded import Encoded
 
 
 def padded(arrays: Sequence[np.ndarray], fill: int = 0) -> Tensor:
@@ -22,29 +19,8 @@ def padded(arrays: Sequence[np.ndarray], fill: int = 0) -> Tensor:
 
 
 def batch_inputs(batch: Sequence[Encoded], padding: int) -> dict[str, Tensor]:
-    return {
-        "input_ids": padded([encoded.input_ids for encoded in batch], padding),
-        "attention_mask": padded([np.ones_like(encoded.input_ids) for encoded in batch]),
-        "token_features": padded([encoded.token_features for encoded in batch]).long(),
-        "referent_spans": padded([_spans(encoded.referents) for encoded in batch]),
-        "referent_traits": padded([_traits(encoded.referents) for encoded in batch]),
+    arrays = [input_arrays(encoded) for encoded in batch]
+    stacked = {
+        name: padded([own[name] for own in arrays], padding * (name == "input_ids")) for name in arrays[0]
     }
-
-
-def _spans(referents: Sequence[Referent]) -> np.ndarray:
-    return np.array([(r.own, r.row, r.column) for r in referents], dtype=np.int64).reshape(-1, 3, 2)
-
-
-def _traits(referents: Sequence[Referent]) -> np.ndarray:
-    """(referents, 5): kind; row (or sentence), column, year and rank by size, each 0 where there is none."""
-    sizes = sorted({abs(r.reference.value) for r in referents if isinstance(r.reference, Operand)})
-    rows: dict[object, int] = {}
-    columns: dict[object, int] = {}
-    traits = []
-    for reference, *_, year, _ in referents:
-        place = reference.place if isinstance(reference, Line) else reference.fragment.place
-        row = rows.setdefault((place.source, place.table, place.row, place.passage), len(rows) + 1)
-        column = columns.setdefault((place.source, place.table, place.column), len(columns) + 1)
-        size = 1 + sizes.index(abs(reference.value)) if isinstance(reference, Operand) else 0
-        traits.append((REFERENT_KINDS[type(reference)], row, column if place.column else 0, year, size))
-    return np.array(traits, dtype=np.int64).reshape(-1, 5)
+    return stacked | {"attention_mask": padded([np.ones_like(encoded.input_ids) for encoded in batch])}

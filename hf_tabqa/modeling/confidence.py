@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from hf_tabqa.documents.document import Cell, Document, Header, Line, Operand, Passage
 from hf_tabqa.documents.question import Question
-from hf_tabqa.errors import TabQAError
 from hf_tabqa.modeling.encoded import Encoded
-from hf_tabqa.modeling.model import TabQAModel
+from hf_tabqa.modeling.engine import Engine, processor_of
 from hf_tabqa.modeling.search import Solution, solve
 from hf_tabqa.programs.display import as_asked
 from hf_tabqa.programs.language import Constant, Excerpt, references, walk
@@ -58,10 +57,9 @@ class ReadOut(NamedTuple):
     encoded: Encoded
 
 
-def read_out(model: TabQAModel, question: Question, document: Document) -> ReadOut:
+def read_out(model: Engine, question: Question, document: Document) -> ReadOut:
     """A program that overlooks one of the question's conditions comes last, as a refusal."""
-    if (processor := model.processor) is None:
-        raise TabQAError("the model has no processor, so it was not trained to answer questions")
+    processor = processor_of(model)
     query = processor.query(question.given_years(index_of(document).years_named), document)
     retrieved = processor.retrieve(query)
     encoded = processor.encode(query, retrieved)

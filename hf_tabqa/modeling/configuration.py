@@ -10,6 +10,14 @@ from hf_tabqa.programs.grammar import SYMBOLS
 
 FORMAT_VERSION = 2
 
+DECODER_LAYERS = {"t5": "num_decoder_layers", "bart": "decoder_layers"}
+"""What each kind of backbone calls its decoder's depth."""
+
+_CODE = (
+    "auto_map",
+    "custom_pipelines",
+)  # they name files of an exported repository, which saving leaves behind
+
 
 class TabQAConfig(PreTrainedConfig):
     """
@@ -23,6 +31,7 @@ class TabQAConfig(PreTrainedConfig):
         contrast_temperature: τ, which divides the cosine similarities.
         contrast_size: The width of the contrastive projections.
         calibration: The weights that turn signs of a right answer into its confidence; None if not fitted.
+        table_triples: Whether there are triple heads for the tables-as-triples loss.
         triples: How triples are scored; None in a model without triple heads. `TripleTrainer` sets it.
     """
 
@@ -43,6 +52,7 @@ class TabQAConfig(PreTrainedConfig):
         format_version: int = FORMAT_VERSION,
         triples: dict[str, Any] | None = None,
         calibration: dict[str, float] | None = None,
+        table_triples: bool = False,
         **kwargs: Any,
     ) -> None:
         if format_version > FORMAT_VERSION:
@@ -61,9 +71,21 @@ class TabQAConfig(PreTrainedConfig):
         self.contrast_temperature = contrast_temperature
         self.contrast_size = contrast_size
         self.triples = triples
+        self.table_triples = table_triples
         self.calibration = calibration
         self.format_version = format_version
         super().__init__(**kwargs)
 
+    @property
+    def decoder_layers(self) -> int:
+        return getattr(self.text_config, DECODER_LAYERS[self.text_config.model_type])
 
-AutoConfig.register(TabQAConfig.model_type, TabQAConfig)  # loading a tokenizer reads the folder's config
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in super().to_dict().items() if name not in _CODE}
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: str = "AutoConfig") -> None:
+        """Saving would then copy this file, which is no use without the rest; `export` copies it all."""
+
+
+AutoConfig.register(TabQAConfig.model_type, TabQAConfig, exist_ok=True)

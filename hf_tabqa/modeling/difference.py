@@ -35,7 +35,7 @@ def save_difference(model: PreTrainedModel, folder: Path) -> None:
 
 
 @torch.no_grad()
-def apply_difference(model: PreTrainedModel, path: str) -> None:
+def apply_difference(model: PreTrainedModel, path: Path) -> None:
     """`model` must hold its backbone's first weights."""
     stored = load_file(path)
     for name, weight in _own_tensors(model).items():

@@ -29,7 +29,7 @@ from hf_tabqa.modeling.encoded import NOWHERE, Encoded, Levels, Mention, Referen
 from hf_tabqa.modeling.token_features import Segment
 from hf_tabqa.modeling.vocabulary import Vocabulary
 from hf_tabqa.modeling.writer import Writer
-from hf_tabqa.programs.language import Excerpt
+from hf_tabqa.programs.language import Excerpt, whole
 from hf_tabqa.retrieval.candidates import Category, Retrieved, source_of
 from hf_tabqa.retrieval.query import Query
 from hf_tabqa.retrieval.words import stem
@@ -80,15 +80,15 @@ class _Layout:
         words = self.excerpt(passage, _SENTENCE if quoted else 0 if score is None else _HEADER)
         years, start = amount_years(passage), writer.position
         spans = [writer.write(passage, [word], Segment.SENTENCE, score, years) for word in words]
-        whole = start, writer.position
+        sentence = start, writer.position
         writer.markup("|")
         for number in operands([passage]):
-            if (own := writer.locate(number, whole, NOWHERE)) and number in writer.scores:
-                writer.mentions.append(Mention(number, (whole,), own))
+            if (own := writer.locate(number, sentence, NOWHERE)) and number in writer.scores:
+                writer.mentions.append(Mention(number, (sentence,), own))
         if score is not None:
-            writer.offer(Referent(Excerpt(passage, 0, len(passage.text)), whole, whole, score=score))
+            writer.offer(Referent(whole(passage), sentence, sentence, score=score))
         for word, span in zip(words, spans, strict=True) if quoted else ():
-            writer.offer(Referent(Excerpt(passage, word.start, word.start + len(word.text)), span, whole))
+            writer.offer(Referent(Excerpt(passage, word.start, word.start + len(word.text)), span, sentence))
 
     def excerpt(self, fragment: Fragment, opening: int) -> list[Word]:
         """The first `opening` words, those around each retrieved number, and nearby years and asked words."""
@@ -167,9 +167,7 @@ class _Layout:
                     self.writer.markup("," if at else "=")
                     words = self.excerpt(cell, _HEADER) or [Word(cell.text, 0)]
                     span = self.writer.write(cell, words, Segment.CELL, score, content=Content.CATEGORIES)
-                    self.writer.offer(
-                        Referent(Excerpt(cell, 0, len(cell.text)), span, NOWHERE, heading, score=score)
-                    )
+                    self.writer.offer(Referent(whole(cell), span, NOWHERE, heading, score=score))
                 self.writer.markup("|")
 
     def row(self, row: Row, cells: list[tuple[Column, Cell]], common: set[str]) -> None:
@@ -205,7 +203,7 @@ class _Layout:
                     writer.markup("/")
                 span = writer.write(header, words, segment, score, content=content)
                 levels.append((depth, header, span))
-                writer.offer(Referent(Excerpt(header, 0, len(header.text)), span, score=known))
+                writer.offer(Referent(whole(header), span, score=known))
         if not levels:
             kind = "total" if line.is_summary else segment.name
             writer.write(Fragment("", line.place, ()), [Word(kind, 0)], segment, score, content=content)
@@ -229,8 +227,8 @@ class _Layout:
     ) -> None:
         numbers = [n for n in operands([cell]) if self.writer.locate(n, cover(row), cover(column))]
         if not cell.is_number:
-            whole, score = Excerpt(cell, 0, len(cell.text)), self.writer.scores.get(cell, -math.inf)
-            self.writer.offer(Referent(whole, value, cover(row), cover(column), score=score))
+            score = self.writer.scores.get(cell, -math.inf)
+            self.writer.offer(Referent(whole(cell), value, cover(row), cover(column), score=score))
         self.writer.mentions.append(
             Mention(numbers[0] if cell.is_number else cell, sentence, value, row, column)
         )

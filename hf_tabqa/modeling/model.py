@@ -1,5 +1,6 @@
 """A backbone with a pointer decoder, contrastive heads and triple heads."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,25 +8,27 @@ from typing import TYPE_CHECKING, Any
 import torch
 from safetensors import SafetensorError
 from torch import Tensor, nn
-from transformers import AutoModel, Cache, PreTrainedModel
+from transformers import AutoModel, PreTrainedModel
 from transformers.utils import ModelOutput
 
 from hf_tabqa.errors import TabQAError
+from hf_tabqa.files import read_json
 from hf_tabqa.modeling import token_features as features
+from hf_tabqa.modeling.arrays import input_arrays
 from hf_tabqa.modeling.backbones import load_backbone, streamline
 from hf_tabqa.modeling.configuration import FORMAT_VERSION, TabQAConfig
-from hf_tabqa.modeling.contrast import ContrastHead
+from hf_tabqa.modeling.contrast import ContrastHead, Granularity
 from hf_tabqa.modeling.difference import DIFFERENCE_NAME, apply_difference
+from hf_tabqa.modeling.encoded import Encoded
+from hf_tabqa.modeling.engine import Step
 from hf_tabqa.modeling.pointer import Memory, PointerHead, masked_mean
-from hf_tabqa.modeling.processor import PROCESSOR_NAME, TabQAProcessor, stored_file
-from hf_tabqa.modeling.triple_heads import TripleHeads, view_losses
+from hf_tabqa.modeling.processor import PROCESSOR_NAME, TabQAProcessor
+from hf_tabqa.modeling.stored import ADAPTER_NAME, local_folder
+from hf_tabqa.modeling.triple_heads import TripleHeads, table_loss, view_losses
 from hf_tabqa.programs.grammar import SYMBOLS
 
 if TYPE_CHECKING:
     from hf_tabqa.modeling.embedded_ontology import EmbeddedOntology
-
-HEADS = ("features", "pointer", "contrast")
-"""The modules that a backbone does not bring."""
 
 
 _FEATURE_GAIN = 16  # lets the feature embeddings, which start near zero, grow faster than other weights
@@ -41,6 +44,7 @@ class TabQAOutput(ModelOutput):
     row_loss: Tensor | None = None
     column_loss: Tensor | None = None
     value_loss: Tensor | None = None
+    triples_loss: Tensor | None = None
 
 
 @dataclass
@@ -73,6 +77,7 @@ class TabQAModel(PreTrainedModel):
     config_class = TabQAConfig
     base_model_prefix = "backbone"
     accepts_loss_kwargs = False
+    supports_gradient_checkpointing = True
     _supports_sdpa = True
 
     def __init__(self, config: TabQAConfig, backbone: PreTrainedModel | None = None) -> None:
@@ -90,6 +95,7 @@ class TabQAModel(PreTrainedModel):
             # Word embeddings are about 500 times larger in T5 than in BART; what we add to them must match.
             self.register_buffer("embedding_scale", torch.ones(()))
         self.triple_heads = TripleHeads(width, len(config.triples["clues"])) if config.triples else None
+        self.table_heads = TripleHeads(width, 0) if config.table_triples else None
         self.processor: TabQAProcessor | None = None
         self.ontology: EmbeddedOntology | None = None
         self.post_init()
@@ -114,43 +120,47 @@ class TabQAModel(PreTrainedModel):
         return model.eval()
 
     @classmethod
-    def from_pretrained(cls, name: str | Path, *args: Any, **kwargs: Any) -> "TabQAModel":
-        """Load a saved model, or one stored as a difference from its backbone, such as `DEFAULT_MODEL`."""
+    def from_pretrained(cls, name: str | Path, *args: Any, **kwargs: Any) -> Any:
+        """Load a saved model; one stored as a difference, such as `DEFAULT_MODEL`; or an adapter, merged."""
+        adapter = (kwargs.pop("adapter_kwargs", None) or {}).get("_adapter_model_path")  # from `AutoModel`
+        folder = local_folder(adapter or name, {} if adapter else kwargs)
         try:
-            return cls._load(name, *args, **kwargs)
+            loaded = cls._load(folder, *args, **kwargs)
+            processor = TabQAProcessor.from_pretrained(folder) if (folder / PROCESSOR_NAME).exists() else None
         except TabQAError:
             raise
         except (OSError, ValueError, TypeError, KeyError, RuntimeError, SafetensorError) as error:
-            if not Path(name).is_dir():
-                raise TabQAError(
-                    f"{name}: no such folder, and no such model could be fetched from the Hub"
-                ) from error
             raise TabQAError(f"{name}: cannot load the model: {str(error).splitlines()[0]}") from error
+        model = loaded[0] if isinstance(loaded, tuple) else loaded  # with `output_loading_info`
+        model.name_or_path = str(folder.resolve() if Path(adapter or name).is_dir() else adapter or name)
+        model.processor = processor or model.processor
+        return loaded
 
     @classmethod
-    def _load(cls, name: str | Path, *args: Any, **kwargs: Any) -> "TabQAModel":
-        hub = {key: kwargs[key] for key in ("revision", "cache_dir", "token", "subfolder") if key in kwargs}
-        settings = stored_file(name, "config.json", **hub)
-        if not settings and not Path(name).is_dir():
-            raise FileNotFoundError(name)
-        if not settings or TabQAConfig.get_config_dict(settings)[0].get("model_type") != "tabqa":
-            raise TabQAError(f"{name}: not a TabQA model's folder or repository")
-        if difference := stored_file(name, DIFFERENCE_NAME, **hub):
-            config = TabQAConfig.from_pretrained(name, **hub)
+    def _load(cls, folder: Path, *args: Any, **kwargs: Any) -> Any:
+        if (folder / ADAPTER_NAME).exists():
+            from hf_tabqa.modeling.adapters import load_adapter  # peft is slow to import
+
+            return load_adapter(cls, folder)
+        if (
+            not (folder / "config.json").exists()
+            or read_json(folder / "config.json").get("model_type") != "tabqa"
+        ):
+            raise TabQAError(f"{folder}: not a TabQA model's folder or repository")
+        if (folder / DIFFERENCE_NAME).exists():
+            config = kwargs.get("config") or TabQAConfig.from_pretrained(folder, **kwargs | {"subfolder": ""})
             backbone, _ = load_backbone(config.backbone, config.backbone_revision, config=config.text_config)
             config.text_config = backbone.config
             model = cls(config, backbone).eval()
-            apply_difference(model, difference)
-            model.to(dtype=kwargs.get("dtype"))
-        else:
-            model = super().from_pretrained(name, *args, **{"use_safetensors": True, **kwargs})
-        if isinstance(model, cls) and stored_file(name, PROCESSOR_NAME, **hub):
-            model.processor = TabQAProcessor.from_pretrained(name, **hub)
-        if isinstance(model, cls) and model.config.triples:
+            apply_difference(model, folder / DIFFERENCE_NAME)
+            dtype = kwargs.get("dtype")
+            return model if dtype in (None, "auto") else model.to(getattr(torch, str(dtype).split(".")[-1]))
+        loaded = super().from_pretrained(folder, *args, **kwargs | {"use_safetensors": True, "subfolder": ""})
+        if isinstance(loaded, cls) and loaded.config.triples:
             from hf_tabqa.modeling.embedded_ontology import EmbeddedOntology  # answering has no need of it
 
-            model.ontology = EmbeddedOntology.from_pretrained(name, **hub)
-        return model
+            loaded.ontology = EmbeddedOntology.from_pretrained(folder)
+        return loaded
 
     def save_pretrained(self, folder: str | Path, *args: Any, **kwargs: Any) -> None:
         """Write a self-contained folder: weights, configuration, tokenizer, and retriever or ontology."""
@@ -158,7 +168,12 @@ class TabQAModel(PreTrainedModel):
         for part in (self.processor, self.ontology):
             if part is not None and kwargs.get("is_main_process", True):
                 part.save_pretrained(folder)
-        (Path(folder) / DIFFERENCE_NAME).unlink(missing_ok=True)  # or it would be loaded instead
+        for name in (DIFFERENCE_NAME, ADAPTER_NAME):  # or they would be loaded instead
+            (Path(folder) / name).unlink(missing_ok=True)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: str = "AutoModel") -> None:
+        """Saving would then copy this file, which is no use without the rest; `export` copies it all."""
 
     @torch.no_grad()
     def upgrade(self) -> None:
@@ -176,6 +191,11 @@ class TabQAModel(PreTrainedModel):
         config.symbols += added
         config.format_version = FORMAT_VERSION
 
+    def add_table_heads(self) -> None:
+        if self.table_heads is None:
+            self.config.table_triples = True
+            self.table_heads = TripleHeads(self.config.text_config.hidden_size, 0).to(self.device)
+
     def get_input_embeddings(self) -> nn.Module:
         return self.backbone.get_input_embeddings()
 
@@ -191,10 +211,10 @@ class TabQAModel(PreTrainedModel):
     def encode(
         self,
         input_ids: Tensor,
-        attention_mask: Tensor,
         token_features: Tensor,
         referent_spans: Tensor,
         referent_traits: Tensor,
+        attention_mask: Tensor | None = None,
     ) -> Memory:
         described = _FEATURE_GAIN * self.features(token_features)
         inputs = self.get_input_embeddings()(input_ids) + self.embedding_scale * described
@@ -206,20 +226,35 @@ class TabQAModel(PreTrainedModel):
         options, traits = self.pointer(tokens, question, referent_spans, referent_traits)
         return Memory(hidden, attention_mask, options, traits, question)
 
-    def decode(self, memory: Memory, choices: Tensor, cache: Cache | None = None) -> Tensor:
-        """Logits over the options after each prefix of `choices`; with a cache, only after the whole."""
+    def decode(self, memory: Memory, choices: Tensor, *, last: bool = False) -> Tensor:
+        """Logits over the options after each prefix of `choices`, or only after the `last`."""
         inputs = self.pointer.embed(memory, choices)
         decoded = self.backbone.decoder(
-            inputs_embeds=self.embedding_scale * inputs[:, 0 if cache is None else -1 :],
+            inputs_embeds=self.embedding_scale * inputs,
             encoder_hidden_states=memory.hidden,
             encoder_attention_mask=memory.attention_mask,
-            cache=cache,
-            use_cache=cache is not None,
+            use_cache=False,
+        ).last_hidden_state
+        return self.pointer.score(memory, choices, inputs, decoded[:, -1:] if last else decoded)
+
+    @torch.inference_mode()
+    def stepper(self, encoded: Encoded) -> Step:
+        inputs = {
+            name: torch.tensor(own[None], device=self.device) for name, own in input_arrays(encoded).items()
+        }
+        memory = self.encode(**inputs)
+        return torch.inference_mode()(
+            lambda choices: (
+                self.decode(memory, torch.tensor(choices, device=self.device), last=True)[:, 0].cpu().numpy()
+            )
         )
-        return self.pointer.score(memory, choices, inputs, decoded.last_hidden_state)
+
+    def each(self, work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        """In turn, since torch keeps every core busy itself."""
+        return map(work, items)
 
     def forward(self, **batch: Tensor) -> TabQAOutput | TripleOutput:
-        """The logits and losses of a batch from `TabQACollator` or from `TripleCollator`."""
+        """The logits and losses of a batch of questions or of triples."""
         return self._classify(**batch) if "triples" in batch else self._write(**batch)
 
     def _classify(
@@ -230,33 +265,32 @@ class TabQAModel(PreTrainedModel):
 
     def _write(
         self,
-        input_ids: Tensor,
-        attention_mask: Tensor,
-        token_features: Tensor,
-        referent_spans: Tensor,
-        referent_traits: Tensor,
         choices: Tensor,
         allowed: Tensor,
         labels: Tensor,
-        question_span: Tensor,
-        contrast_spans: Tensor,
-        granularities: Tensor,
-        negatives: Tensor,
+        question_span: Tensor | None = None,
+        contrast_spans: Tensor | None = None,
+        granularities: Tensor | None = None,
+        negatives: Tensor | None = None,
+        table_triples: Tensor | None = None,
+        **inputs: Tensor,
     ) -> TabQAOutput:
-        """Teacher forcing.
+        """Teacher forcing. A further loss is computed if the batch has its inputs.
 
         Args:
             choices: (batch, steps), the gold option at each step
             allowed: (batch, steps, options), what the grammar permits
             labels: (batch, steps, options), every option that is right; none at a padding step
         """
-        memory = self.encode(input_ids, attention_mask, token_features, referent_spans, referent_traits)
+        memory = self.encode(**inputs)
         logits = self.decode(memory, choices[:, :-1]).masked_fill(~allowed, -1e9)
         right = logits.log_softmax(dim=-1).masked_fill(~labels, -1e9).logsumexp(dim=-1)
-        generation = -(right * labels.any(dim=-1)).sum(dim=1).mean()
+        output = TabQAOutput(logits, -(right * labels.any(dim=-1)).sum(dim=1).mean())
         hidden = self.encoder_norm(memory.hidden)
-        return TabQAOutput(
-            logits,
-            generation,
-            *self.contrast(hidden, question_span, contrast_spans, granularities, negatives),
-        )
+        if negatives is not None:
+            losses = self.contrast(hidden, question_span, contrast_spans, granularities, negatives)
+            for granularity, loss in zip(Granularity, losses, strict=True):
+                output[f"{granularity.name.lower()}_loss"] = loss
+        if table_triples is not None and self.table_heads is not None:
+            output["triples_loss"] = table_loss(self.table_heads, hidden, table_triples)
+        return output

@@ -5,16 +5,16 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from hf_tabqa.modeling.batching import REFERENT_KINDS
+from hf_tabqa.modeling.arrays import REFERENT_KINDS
 
 _RELATIONS = 8
 
 
 class Memory(NamedTuple):
-    """All that decoding needs from the encoder."""
+    """All that decoding needs from the encoder. A batch of one question serves any number of beams."""
 
     hidden: Tensor  # (batch, tokens, width)
-    attention_mask: Tensor  # (batch, tokens)
+    attention_mask: Tensor | None  # (batch, tokens)
     options: Tensor  # (batch, symbols + referents, width)
     traits: Tensor  # (batch, symbols + referents, 4): row, column, year, rank by size
     question: Tensor  # (batch, 1, width)
@@ -50,8 +50,10 @@ class PointerHead(nn.Module):
         self, tokens: Tensor, question: Tensor, spans: Tensor, traits: Tensor
     ) -> tuple[Tensor, Tensor]:
         """Each option's vector and traits. A referent's vector comes from its own tokens, row and column."""
-        batch, length, width = tokens.shape
-        means = masked_mean(span_mask(spans, length).flatten(1, 2), tokens).view(batch, -1, 3 * width)
+        batch, length, _ = tokens.shape
+        means = torch.cat(
+            [masked_mean(span_mask(own, length), tokens) for own in spans.unbind(dim=2)], dim=-1
+        )
         refined = self.refine(torch.cat([means, question.expand(-1, means.shape[1], -1)], dim=-1))
         keys = self.key(means) + refined + self.kinds(traits[..., 0])
         options = self.option_norm(torch.cat([self.symbols.weight.expand(batch, -1, -1), keys], dim=1))
@@ -59,8 +61,8 @@ class PointerHead(nn.Module):
 
     def embed(self, memory: Memory, choices: Tensor) -> Tensor:
         """The decoder's inputs: a start vector, then what was chosen. (batch, n) → (batch, n + 1, width)"""
-        chosen = memory.options.take_along_dim(choices[..., None], dim=1)
-        start = self.option_norm(self.start.weight).expand(len(choices), 1, -1)
+        chosen = _picked(memory.options, choices)
+        start = self.option_norm(self.start.weight).expand(choices.shape[0], 1, -1)
         return self.feedback(torch.cat([start, chosen], dim=1))
 
     def score(self, memory: Memory, choices: Tensor, inputs: Tensor, decoded: Tensor) -> Tensor:
@@ -80,20 +82,26 @@ class PointerHead(nn.Module):
         return (query @ memory.options.mT).float() / width**0.5 + (relations * gates[:, :, None]).sum(dim=-1)
 
 
+def _picked(values: Tensor, places: Tensor) -> Tensor:
+    """(batch or 1, n, width), (batch, k) → (batch, k, width)"""
+    return values.expand(places.shape[0], -1, -1).gather(1, places[..., None].expand(-1, -1, values.shape[2]))
+
+
 def _relations(traits: Tensor, choices: Tensor) -> Tensor:
     """How each option stands to the referent chosen last: (batch, n + 1, options, _RELATIONS).
 
     A second operand is usually in the first one's row or column, or a year earlier.
     """
     choices = nn.functional.pad(choices, (1, 0))
-    chosen = traits.take_along_dim(choices[..., None], dim=1)
+    chosen = _picked(traits, choices)
     steps = torch.arange(choices.shape[1], device=choices.device)
     pointed = chosen[..., 0] > 0
-    last = chosen.take_along_dim((steps * pointed).cummax(dim=1).values[..., None], dim=1)[:, :, None]
+    last = _picked(chosen, ((steps * pointed)[:, None] * (steps <= steps[:, None])).amax(dim=2))[:, :, None]
     both = (last > 0) & (traits[:, None] > 0)
     gap = traits[:, None] - last
     same, above, below = both & (gap == 0), both & (gap > 0), both & (gap < 0)
-    used = (nn.functional.one_hot(choices, traits.shape[1]) * pointed[..., None]).cumsum(dim=1) > 0
+    is_chosen = choices[..., None] == torch.arange(traits.shape[1], device=choices.device)
+    used = (is_chosen & pointed[..., None]).long().cumsum(dim=1) > 0
     year_before = both[..., 2] & (gap[..., 2] == -1)
     flags = [*same[..., :3].unbind(-1), below[..., 2], year_before, above[..., 3], above[..., 0], used]
     return torch.stack(flags, dim=-1)

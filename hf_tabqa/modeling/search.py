@@ -7,15 +7,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from transformers import DynamicCache, EncoderDecoderCache
 
 from hf_tabqa.documents.document import Line, Operand
-from hf_tabqa.modeling.batching import batch_inputs
 from hf_tabqa.modeling.encoded import Encoded
-from hf_tabqa.modeling.model import TabQAModel
+from hf_tabqa.modeling.engine import Engine
 from hf_tabqa.modeling.options import Options
-from hf_tabqa.modeling.pointer import Memory
 from hf_tabqa.programs.executor import Result, execute
 from hf_tabqa.programs.grammar import START, State, advance, from_tokens
 from hf_tabqa.programs.language import Call, Excerpt, Program, ProgramError, Refusal, walk
@@ -42,11 +38,9 @@ class _Beam(NamedTuple):
     probability: float
     choices: tuple[int, ...]
     state: State
-    parent: int
 
 
-@torch.inference_mode()
-def solve(model: TabQAModel, encoded: Encoded) -> list[Solution]:
+def solve(model: Engine, encoded: Encoded) -> list[Solution]:
     """The distinct results that the model finds, best first. Empty if no program runs."""
     if not encoded.referents:
         return []
@@ -58,15 +52,11 @@ def solve(model: TabQAModel, encoded: Encoded) -> list[Solution]:
     return sorted(votes.values(), key=lambda solution: -solution.probability)
 
 
-def _search(model: TabQAModel, encoded: Encoded) -> Iterator[Solution]:
+def _search(model: Engine, encoded: Encoded) -> Iterator[Solution]:
     config, options = model.config, Options(model.config.symbols, encoded)
-    memory = model.encode(**{name: t.to(model.device) for name, t in batch_inputs([encoded], 0).items()})
-    cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
-    beams, best = [_Beam(1.0, (), START, 0)], 0.0
+    step, beams, best = model.stepper(encoded), [_Beam(1.0, (), START)], 0.0
     for remaining in reversed(range(config.max_program_length)):
-        choices = torch.tensor([beam.choices for beam in beams], dtype=torch.long, device=model.device)
-        shared = Memory(*(part.expand(len(beams), *part.shape[1:]) for part in memory))
-        logits = model.decode(shared, choices, cache)[:, 0].double().cpu().numpy()
+        logits = step(np.array([beam.choices for beam in beams], dtype=np.int64)).astype(np.float64)
         extended, beams = _extend(beams, logits, options, 2 * config.beam_width), []
         for beam in extended:
             if not beam.state:
@@ -78,7 +68,6 @@ def _search(model: TabQAModel, encoded: Encoded) -> Iterator[Solution]:
         beams = [beam for beam in beams[: config.beam_width] if beam.probability > _NEGLIGIBLE * best]
         if not beams:
             return
-        cache.reorder_cache(torch.tensor([beam.parent for beam in beams]))
 
 
 def _run(beam: _Beam, options: Options, best: float) -> Solution | None:
@@ -122,7 +111,7 @@ def _start(leaf: Operand | Excerpt) -> int:
 def _extend(beams: list[_Beam], logits: np.ndarray, options: Options, count: int) -> list[_Beam]:
     """The likeliest next steps. A value's places pool their probability; the likeliest stands for all."""
     extended = []
-    for parent, (beam, scores) in enumerate(zip(beams, logits, strict=True)):
+    for beam, scores in zip(beams, logits, strict=True):
         if not (allowed := options.allowed(beam.state)).any():
             continue
         scores = np.where(allowed, scores, -math.inf)
@@ -131,7 +120,5 @@ def _extend(beams: list[_Beam], logits: np.ndarray, options: Options, count: int
         for meaning in np.argsort(-pooled)[: min(count, np.count_nonzero(pooled))]:
             choice = int(np.argmax(chances * (options.classes == meaning)))
             state = advance(beam.state, options.tokens[choice])
-            extended.append(
-                _Beam(beam.probability * float(pooled[meaning]), (*beam.choices, choice), state, parent)
-            )
+            extended.append(_Beam(beam.probability * float(pooled[meaning]), (*beam.choices, choice), state))
     return sorted(extended, key=lambda beam: -beam.probability)[:count]

@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, embedding
 
-from hf_tabqa.ontology.ontology import VIEWS
+from hf_tabqa.modeling.pointer import masked_mean, span_mask
+from hf_tabqa.ontology.triples import VIEWS, View
 
 UNLABELLED, FALSE, TRUE = -1, 0, 1
 
@@ -73,6 +74,24 @@ class TripleHeads(nn.Module):
         for head, count in zip(self.views, triples.tolist(), strict=True):
             for values in head.get_submodule("output").parameters():
                 values.mul_((count + 100) / (count + 200))
+
+
+def table_loss(heads: TripleHeads, hidden: Tensor, spans: Tensor) -> Tensor:
+    """The classification loss of a batch's `table_triples`, summed over their two views.
+
+    Args:
+        hidden: (batch, tokens, width)
+        spans: (batch, triples, 4, 2), all empty in a padding triple
+    """
+    vectors = masked_mean(span_mask(spans.flatten(1, 2), hidden.shape[1]), hidden).flatten(0, 1)
+    ends = spans[..., 1].flatten(0, 1)
+    if not len(real := ends[:, 0].nonzero().squeeze(1)):
+        return hidden.new_zeros((), dtype=torch.float32)
+    triples = 4 * real[:, None, None] + real.new_tensor([[0, 1, 2], [0, 1, 3]])
+    views = torch.where(ends[real, 1] > 0, VIEWS.index(View.DATA), VIEWS.index(View.SUBCLASS))
+    logits = heads(vectors, triples, views, vectors.new_zeros(len(real), 2, 0))
+    labels = real.new_tensor([TRUE, FALSE]).expand(len(real), 2)
+    return view_losses(logits, labels, torch.ones_like(logits), views)[0].sum()
 
 
 def view_losses(logits: Tensor, labels: Tensor, counts: Tensor, views: Tensor) -> tuple[Tensor, Tensor]:

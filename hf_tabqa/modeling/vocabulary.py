@@ -1,20 +1,29 @@
 """Words to token ids, one word at a time, so that every token's source is known."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from transformers import PreTrainedTokenizerFast
+from tokenizers import Tokenizer
 
 _MAX_TOKENS_PER_WORD = 6
 
 
+class SpecialIds(NamedTuple):
+    start: int | None
+    separator: int
+    unknown: int
+    padding: int
+    every: Sequence[int]
+
+
 class Vocabulary:
-    def __init__(self, tokenizer: PreTrainedTokenizerFast) -> None:
-        self.start: list[int] = [] if tokenizer.bos_token_id is None else [tokenizer.bos_token_id]
-        self.separator: int = tokenizer.eos_token_id
-        self.unknown: int = tokenizer.unk_token_id
-        self.padding: int = tokenizer.pad_token_id
-        self._backend = tokenizer.backend_tokenizer
-        self._special = frozenset(tokenizer.all_special_ids)
+    def __init__(self, tokenizer: Tokenizer, special: SpecialIds) -> None:
+        self.special = special
+        self.start = [] if special.start is None else [special.start]
+        self.separator, self.unknown, self.padding = special.separator, special.unknown, special.padding
+        self._backend = tokenizer
+        self._special = frozenset(special.every)
         self._space = self._backend.token_to_id("▁")
         self.ids = lru_cache(maxsize=1 << 16)(self._ids)
         self.number = self.ids("100")[:1]

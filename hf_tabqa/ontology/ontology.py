@@ -12,10 +12,9 @@ from hf_tabqa.errors import TabQAError
 from hf_tabqa.files import read_json, write_text
 from hf_tabqa.ontology.axioms import Axioms
 from hf_tabqa.ontology.entities import Entity, Kind
-from hf_tabqa.ontology.triples import Triple, View
+from hf_tabqa.ontology.triples import VIEWS, Triple, View
 from hf_tabqa.ontology.vocabulary import SUBCLASS, TYPE
 
-VIEWS = tuple(View)
 VIEW, HEAD, RELATION, TAIL = range(4)
 """The columns of an array of triples. A view is its place in `VIEWS`; the others are places in `entities`."""
 

@@ -20,6 +20,9 @@ class View(StrEnum):
     DATA = auto()
 
 
+VIEWS = tuple(View)
+
+
 class Triple(NamedTuple):
     """Full IRIs, except that the tail in the data view is a literal's text."""
 

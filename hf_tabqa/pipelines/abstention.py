@@ -1,10 +1,11 @@
 """Whether a document cannot answer a question, by plain signs and by the model's own doubt."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from hf_tabqa.modeling.confidence import ReadOut
-from hf_tabqa.programs.language import UNANSWERABLE, Call, Excerpt, Program, walk
+from hf_tabqa.documents.document import Column
+from hf_tabqa.modeling.confidence import Reading, ReadOut
+from hf_tabqa.programs.language import UNANSWERABLE, Call, Excerpt, Program, references, walk
 from hf_tabqa.programs.operators import THRESHOLDS
 from hf_tabqa.programs.rendering import source
 
@@ -38,6 +39,11 @@ def objection(found: ReadOut) -> str | None:
         if s.refusal and (s is solutions[0] or (s.program == UNANSWERABLE and s.probability > _DOUBT))
     )
     return next(refusals, None)
+
+
+def within(readings: Sequence[Reading], classes: Sequence[Column]) -> list[Reading]:
+    """The readings that keep to the classes which the question names. Any other answers another question."""
+    return [own for own in readings if not set(classes).isdisjoint(references(own.solution.program))]
 
 
 def _bounds(program: Program) -> Iterator[str]:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from hf_tabqa.documents.document import Cell, Fragment, Line, Operand, Place, Row, path_text
+from hf_tabqa.grounding.links import Link
 from hf_tabqa.programs.executor import Result, evaluate
 from hf_tabqa.programs.language import Call, Excerpt, Program, Type, references, walk
 from hf_tabqa.programs.operators import PAIRINGS, type_of
@@ -60,6 +61,7 @@ class Answer:
         confidence: The chance that the answer is right, from 0 to 1.
         formula: For an answer from a spreadsheet, the computation over its cells: `=(B2-C2)/C2`.
         alternatives: Other readings of the question, likeliest first.
+        links: How an ontology tied the question's terms to the document.
     """
 
     question: str
@@ -71,12 +73,14 @@ class Answer:
     confidence: float = 0.0
     formula: str | None = None
     alternatives: tuple["Answer", ...] = ()
+    links: tuple[Link, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. Evidence has only the fields that apply to it."""
         places = [{name: part for name, part in asdict(e).items() if part is not None} for e in self.evidence]
         return asdict(self) | {
             "evidence": places,
+            "links": list(map(asdict, self.links)),
             "alternatives": [other.to_dict() for other in self.alternatives],
         }
 

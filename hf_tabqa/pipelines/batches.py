@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from hf_tabqa.documents.delimited import read_rows
+from hf_tabqa.documents.entries import read_entries
 from hf_tabqa.documents.question import read_question
 from hf_tabqa.errors import TabQAError
-from hf_tabqa.files import parse_json, parse_json_lines, read_text, replacing
+from hf_tabqa.files import replacing
 from hf_tabqa.pipelines.answer import Answer
 
 _COLUMNS = ("question", "answer", "display", "confidence", "program", "formula", "evidence")
@@ -20,40 +20,13 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def read_questions(path: Path) -> list[str]:
     """One a line; a column "question" of a CSV or TSV file; or JSON strings or objects with that field."""
-    text, suffix = read_text(path), path.suffix.lower()
-    listed: Sequence[object]
-    if suffix in (".json", ".jsonl"):
-        entries = (parse_json if suffix == ".json" else parse_json_lines)(text, str(path))
-        listed = [
-            e.get("question") if isinstance(e, dict) else e
-            for e in (entries if isinstance(entries, list) else [entries])
-        ]
-    else:
-        listed = _column(text, str(path)) if suffix in (".csv", ".tsv") else text.split("\n")
-    questions = []
-    for number, question in enumerate(listed, start=1):
+    entries = read_entries(path)
+    for number, entry in entries.items():
         try:
-            if not isinstance(question, str):
-                raise TabQAError("expected text, or an object with a 'question'")
-            if question.strip():
-                read_question(question)
-                questions.append(question.strip())
+            read_question(entry["question"])
         except TabQAError as error:
             raise TabQAError(f"{path}, entry {number}: {error}") from None
-    if not questions:
-        raise TabQAError(f"{path}: there is no question in it")
-    return questions
-
-
-def _column(text: str, source: str) -> list[str]:
-    rows, separator = read_rows(text, source)
-    for at, row in enumerate(rows):
-        for column, name in enumerate(row):
-            if name.strip().lower() in ("question", "questions"):
-                # A lone column's questions may hold the separator unquoted.
-                end = column + 1 if len(row) > 1 else None
-                return [""] * (at + 1) + [f"{separator} ".join(below[column:end]) for below in rows[at + 1 :]]
-    raise TabQAError(f"{source}: no column is headed 'question'")
+    return [entry["question"] for entry in entries.values()]
 
 
 def writer_for(path: Path) -> Callable[[Sequence[Answer]], None]:
@@ -79,7 +52,7 @@ def _rows(answers: Sequence[Answer]) -> list[Sequence[Any]]:
             round(a.confidence, 3),
             a.program,
             a.formula,
-            "; ".join(map(str, a.evidence)),
+            "; ".join(map(str, (*a.evidence, *a.links))),
         )
         for answer in answers
         for a in (answer, *answer.alternatives)

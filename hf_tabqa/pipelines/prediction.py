@@ -12,12 +12,14 @@ from hf_tabqa.pipelines.answering import Answerer
 
 def predict(answerer: Answerer, benchmark: Benchmark, records: Sequence[Record]) -> dict[str, Any]:
     """For each id, the best answer that the benchmark's format can express. It never abstains."""
-    predictions = {}
-    for record in tqdm(records, "Answering", unit="question"):
+
+    def prediction(record: Record) -> Any:
         example = benchmark.to_example(record, gold=False)
         found = (
             (solution.program, solution.result)
             for solution in answerer.solutions(example.question, example.document)
         )
-        predictions[record["id"]] = benchmark.prediction(found, example, record)
-    return predictions
+        return benchmark.prediction(found, example, record)
+
+    made = tqdm(answerer.engine.each(prediction, records), "Answering", len(records), unit="question")
+    return {record["id"]: own for own, record in zip(made, records, strict=True)}

@@ -83,6 +83,10 @@ def call(operator: str, *arguments: Program) -> Call:
     return Call(operator, arguments)
 
 
+def whole(fragment: Fragment) -> Excerpt:
+    return Excerpt(fragment, 0, len(fragment.text))
+
+
 def walk(program: Program) -> Iterator[Program]:
     """Every node, each before its arguments."""
     yield program

@@ -7,7 +7,7 @@ from collections import deque
 from hf_tabqa.documents.dates import find_phrases
 from hf_tabqa.documents.document import Document, Fragment, Line, operands
 from hf_tabqa.documents.question import read_question
-from hf_tabqa.programs.language import Call, Constant, Excerpt, Program, ProgramError
+from hf_tabqa.programs.language import Call, Constant, Excerpt, Program, ProgramError, whole
 from hf_tabqa.programs.operators import type_of
 
 MAX_DEPTH = 50
@@ -80,11 +80,10 @@ class _Parser:
         return found[0]
 
     def excerpt(self, text: str) -> Excerpt:
-        whole = (fragment for fragment in self.fragments if fragment.text == text)
-        fragment = next(whole, None) or next((f for f in self.fragments if text in f.text), None)
+        equal = (fragment for fragment in self.fragments if fragment.text == text)
+        fragment = next(equal, None) or next((f for f in self.fragments if text in f.text), None)
         if fragment is None and find_phrases(text):
-            time = read_question(text)
-            return Excerpt(time, 0, len(time.text))
+            return whole(read_question(text))
         if fragment is None:
             raise ProgramError(f"the document does not contain '{text}'")
         start = fragment.text.index(text)

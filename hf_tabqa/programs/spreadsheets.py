@@ -21,7 +21,7 @@ from hf_tabqa.programs.rendering import notated
 from hf_tabqa.programs.series import as_series, valued
 
 _MOST_RANGES = 100
-_FUNCTIONS = {
+FUNCTIONS = {
     "sum": "SUM",
     "mean": "AVERAGE",
     "median": "MEDIAN",
@@ -29,7 +29,7 @@ _FUNCTIONS = {
     "max": "MAX",
     "count": "COUNT",
 }
-_SIGNS = {"where_above": [">"], "where_below": ["<"], "where_at_least": [">="], "where_at_most": ["<="]}
+SIGNS = {"where_above": [">"], "where_below": ["<"], "where_at_least": [">="], "where_at_most": ["<="]}
 _PAIRINGS = {"differences": "{0}-{1}", "growths": "({0}-{1})/{1}", "ratios": "{0}/{1}", "products": "{0}*{1}"}
 _ASCII = str.maketrans({"−": "-", "×": "*", " ": None})
 
@@ -83,11 +83,11 @@ class _Writer:
         if OPERATORS[name].notation:
             notation = OPERATORS[name].notation.translate(_ASCII)
             return notated(OPERATORS[name], notation, [self.write(argument) for argument in arguments])
-        if name in _FUNCTIONS and all(type_of(argument) == Type.NUMBER for argument in arguments):
-            return f"{_FUNCTIONS[name]}({self.listed(arguments)})", ATOM
+        if name in FUNCTIONS and all(type_of(argument) == Type.NUMBER for argument in arguments):
+            return f"{FUNCTIONS[name]}({self.listed(arguments)})", ATOM
         if len(arguments) > 1:
             raise ProgramError("no formula says this")
-        if name in _FUNCTIONS:
+        if name in FUNCTIONS:
             return self.aggregate(name, arguments[0]), ATOM
         return self.naming(name, arguments[0]), ATOM
 
@@ -116,11 +116,11 @@ class _Writer:
             raise ProgramError("the cells do not hold the values")
         # A dash is zero to us, and text to a spreadsheet, which would leave it out of a mean.
         dashes = ["0"] * int((~plain).sum()) * (name != "sum")
-        return f"{_FUNCTIONS[name]}({','.join([*ranges, *dashes])})"
+        return f"{FUNCTIONS[name]}({','.join([*ranges, *dashes])})"
 
     def conditional(self, name: str, selection: _Selection, *more: str) -> str:
         values = [] if name == "count" else [self.whole(selection.line, numeric=True)]
-        return f"{_FUNCTIONS[name]}IFS({','.join([*values, *selection.criteria, *more])})"
+        return f"{FUNCTIONS[name]}IFS({','.join([*values, *selection.criteria, *more])})"
 
     def naming(self, name: str, values: Program) -> str:
         """An answer that is a label, or a list."""
@@ -181,8 +181,8 @@ class _Writer:
         )
 
     def tests(self, name: str, tested: Profile, given: Sequence[Program]) -> list[str]:
-        if name in _SIGNS or name == "where_between":
-            signs = _SIGNS.get(name, [">=", "<="])
+        if name in SIGNS or name == "where_between":
+            signs = SIGNS.get(name, [">=", "<="])
             return [f'"{sign}{evaluate(limit):.15g}"' for sign, limit in zip(signs, given, strict=True)]
         if not isinstance(words := given[0], Excerpt):
             raise ProgramError("no criterion says this")

@@ -1,5 +1,6 @@
 """How well each candidate matches a question, as numbers for the scorer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -81,6 +82,21 @@ def extract(query: Query) -> Features:
         groups=groups.astype(np.int32),
         question=np.array([bucket(word) for word in (*spelled, " ".join(spelled[:2]))], dtype=np.int64),
     )
+
+
+def scorer_inputs(batch: Sequence[Features]) -> dict[str, np.ndarray]:
+    """Several questions' candidates end to end. `pools` are each one's row, column and question."""
+    owner = np.repeat(np.arange(len(batch)), [len(features.candidates) for features in batch])
+    counts = np.cumsum([(0, 0), *(features.groups.max(axis=0) + 1 for features in batch)], axis=0)
+    groups = np.concatenate([features.groups for features in batch]) + counts[owner]
+    longest = max(len(features.question) for features in batch)
+    return {
+        "dense": np.concatenate([features.dense for features in batch]),
+        "labels": np.concatenate([features.labels for features in batch], dtype=np.int64),
+        "kinds": np.concatenate([features.kinds for features in batch], dtype=np.int64),
+        "pools": np.column_stack([groups, owner]).astype(np.int64),
+        "question": np.stack([np.pad(f.question, (0, longest - len(f.question))) for f in batch]),
+    }
 
 
 def _holds(query: Query, words: np.ndarray, owners: np.ndarray, count: int) -> np.ndarray:

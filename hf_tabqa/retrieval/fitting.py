@@ -60,7 +60,7 @@ def fit(labelled: Sequence[Labelled], epochs: int, seed: int, meanings: Meanings
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, len(batches))
     for chosen in tqdm(batches, desc="Training the retriever", unit="batch"):
         batch = [labelled[at] for at in chosen]
-        _loss(scorer([item.features for item in batch]), batch).backward()
+        _loss(scorer.scores([item.features for item in batch]), batch).backward()
         torch.nn.utils.clip_grad_norm_(scorer.parameters(), 5.0)
         optimizer.step()
         optimizer.zero_grad()

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from functools import cached_property
+from threading import Lock
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -255,10 +256,12 @@ def _new_numbers(line: Line, seen: set[Fragment]) -> list[Operand]:
 
 
 _INDEXES: WeakKeyDictionary[Document, Index] = WeakKeyDictionary()
+_INDEXING = Lock()
 
 
 def index_of(document: Document) -> Index:
-    if document not in _INDEXES:
-        with collection_paused():
-            _INDEXES[document] = Index(document)
-    return _INDEXES[document]
+    with _INDEXING:  # or each thread of a batch would index a long report
+        if document not in _INDEXES:
+            with collection_paused():
+                _INDEXES[document] = Index(document)
+        return _INDEXES[document]

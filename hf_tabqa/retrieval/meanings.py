@@ -23,6 +23,13 @@ class Meanings:
         self.vectors = np.zeros((0, 1), dtype=np.int8) if vectors is None else vectors
         self._rows = {word: row for row, word in enumerate(self.stems)}
 
+    @classmethod
+    def from_arrays(cls, stored: Mapping[str, np.ndarray]) -> "Meanings":
+        return cls(stored["stems"].tobytes().decode().split(), stored["vectors"])
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {"stems": np.array(list(" ".join(self.stems).encode()), np.uint8), "vectors": self.vectors}
+
     def of(self, stems: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """The indices of the stems that have a vector, and their vectors at unit length."""
         rows = np.array([self._rows.get(word, -1) for word in stems], dtype=np.int64)

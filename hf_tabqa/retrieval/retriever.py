@@ -3,14 +3,22 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from hf_tabqa.documents.document import Cell, Operand, Passage, path_text
 from hf_tabqa.retrieval.candidates import Candidate, Retrieved
-from hf_tabqa.retrieval.features import extract
+from hf_tabqa.retrieval.features import Features, extract
+from hf_tabqa.retrieval.meanings import Meanings
 from hf_tabqa.retrieval.query import Query
-from hf_tabqa.retrieval.scorer import Scorer
+
+
+class Scoring(Protocol):
+    meanings: Meanings
+
+    def score(self, features: Features) -> np.ndarray:
+        """The log-odds that each candidate is needed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +51,7 @@ def _statement(candidate: Candidate) -> object:
     return piece.text, piece.place.column, *headers, candidate.quantity
 
 
-def retrieve(query: Query, scorer: Scorer, selection: Selection) -> list[Retrieved]:
+def retrieve(query: Query, scorer: Scoring, selection: Selection) -> list[Retrieved]:
     if not query.index.candidates:
         return []
     features = extract(query)

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from hf_tabqa.retrieval.candidates import Kind
-from hf_tabqa.retrieval.features import WIDTH, Features
+from hf_tabqa.retrieval.features import WIDTH, Features, scorer_inputs
 from hf_tabqa.retrieval.meanings import Meanings
 from hf_tabqa.retrieval.words import BUCKETS
 
@@ -19,7 +19,7 @@ class Scorer(nn.Module):
     def __init__(self, meanings: Meanings | None = None) -> None:
         super().__init__()
         self.meanings = meanings or Meanings()
-        self.question_words = nn.EmbeddingBag(BUCKETS, _WORD)
+        self.question_words = nn.EmbeddingBag(BUCKETS, _WORD, padding_idx=0)
         self.label_words = nn.EmbeddingBag(BUCKETS, _WORD, padding_idx=0)
         for table in (self.question_words, self.label_words):
             nn.init.normal_(table.weight, std=0.05)
@@ -48,52 +48,54 @@ class Scorer(nn.Module):
             )
             weights["kind_bias"] = -1e4 * (torch.arange(len(Kind)) >= Kind.KEY)
         else:
-            scorer = cls(Meanings(stems.numpy().tobytes().decode().split(), vectors.numpy()))
+            scorer = cls(Meanings.from_arrays({"stems": stems.numpy(), "vectors": vectors.numpy()}))
         scorer.load_state_dict(weights)
         return scorer.eval()
 
     def tensors(self) -> dict[str, Tensor]:
-        stems = torch.tensor(list(" ".join(self.meanings.stems).encode()), dtype=torch.uint8)
-        return self.state_dict() | {"stems": stems, "vectors": torch.from_numpy(self.meanings.vectors)}
+        return self.state_dict() | {
+            name: torch.from_numpy(own) for name, own in self.meanings.arrays().items()
+        }
 
-    def forward(self, batch: Sequence[Features]) -> Tensor:
-        """The log-odds that each candidate is needed, for all questions end to end: (candidates,)."""
-        sizes = [len(features.candidates) for features in batch]
-        owner = np.repeat(np.arange(len(batch)), sizes)
-        counts = np.cumsum([(0, 0), *(features.groups.max(axis=0) + 1 for features in batch)], axis=0)
-        groups = np.concatenate([features.groups for features in batch]) + counts[owner]
-        pools = [torch.from_numpy(np.ascontiguousarray(members)) for members in (*groups.T, owner)]
-        starts = torch.tensor([0, *(len(features.question) for features in batch[:-1])]).cumsum(0)
-        question = self.question_words(_joined([features.question for features in batch]), starts)
-        labels = self.label_words(_joined([features.labels for features in batch]).flatten(0, 1).long())
-        words = torch.cat(
-            [self.dropout(question).index_select(0, pools[-1]), self.dropout(labels).view(len(owner), -1)],
-            dim=1,
-        )
-        hidden = self.first(
-            torch.cat([_joined([features.dense for features in batch]).float(), words], dim=1)
-        )
+    def forward(
+        self, dense: Tensor, labels: Tensor, kinds: Tensor, pools: Tensor, question: Tensor
+    ) -> Tensor:
+        """The log-odds that each candidate of `scorer_inputs` is needed: (candidates,)."""
+        asked = self.dropout(_mean(self.question_words, question)).index_select(0, pools[:, 2])
+        named = self.dropout(_mean(self.label_words, labels.flatten(0, 1))).view(-1, 2 * _WORD)
+        hidden = self.first(torch.cat([dense.float(), asked, named], dim=1))
         for layer in self.rounds:
             first, activation, second = cast(Any, layer)
             # The first layer applies to each group's maxima before they are copied out to its members.
             own, *others = first.weight.chunk(4, dim=1)
             mixed = nn.functional.linear(hidden, own, first.bias)
-            for weight, members in zip(others, pools, strict=True):
+            for weight, members in zip(others, pools.unbind(dim=1), strict=True):
                 mixed = mixed + (_maxima(hidden, members) @ weight.T).index_select(0, members)
             hidden = hidden + second(activation(mixed))
-        return self.last(hidden).squeeze(1) + self.kind_bias[_joined([features.kinds for features in batch])]
+        return self.last(hidden).squeeze(1) + self.kind_bias[kinds]
+
+    def scores(self, batch: Sequence[Features]) -> Tensor:
+        return self(**{name: torch.from_numpy(array) for name, array in scorer_inputs(batch).items()})
 
     @torch.inference_mode()
     def score(self, features: Features) -> np.ndarray:
-        """`forward` for one question, outside training."""
-        return self([features]).numpy()
+        """For one question, outside training."""
+        return self.scores([features]).numpy()
 
 
-def _joined(arrays: list[np.ndarray]) -> Tensor:
-    return torch.from_numpy(np.concatenate(arrays))
+def _mean(table: nn.EmbeddingBag, words: Tensor) -> Tensor:
+    """Of each row's words, without its padding. Bags train fastest, but ONNX would run them as loops."""
+    if not torch.compiler.is_exporting():
+        return table(words)
+    present = (words > 0).float()[..., None]
+    return (nn.functional.embedding(words, table.weight) * present).sum(dim=1) / present.sum(dim=1).clamp(
+        min=1
+    )
 
 
 def _maxima(hidden: Tensor, members: Tensor) -> Tensor:
-    """Each group's maximum, at least 0. A bag's gradient is faster than a scatter's."""
+    """Each group's maximum, at least 0."""
+    if torch.compiler.is_exporting():
+        return torch.zeros_like(hidden).scatter_reduce(0, members[:, None].expand_as(hidden), hidden, "amax")
     order, sizes = members.argsort(), members.bincount()
     return nn.functional.embedding_bag(order, hidden, sizes.cumsum(0) - sizes, mode="max").relu()

@@ -23,9 +23,17 @@ class CommonArguments(TrainingArguments):
         self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
         if self.bf16_if_fast and not self.fp16:
             self.bf16: bool = self.bf16 or _has_fast_bf16(self.use_cpu)
+        if self.push_to_hub and not self.hub_model_id:
+            raise TabQAError("push_to_hub needs a hub_model_id")
+        self.hub_strategy = "end"  # checkpoints hold pickles
         self.remove_unused_columns = False
         self.label_names = ["labels"]
         super().__post_init__()
+
+    @property
+    def whole_batch_size(self) -> int:
+        """The examples of one update, over all processes."""
+        return self.train_batch_size * self.gradient_accumulation_steps * self.world_size
 
 
 @dataclass
@@ -42,6 +50,8 @@ class TabQATrainingArguments(CommonArguments):
     equal_text_negatives: bool = setting(
         True, "Keep negatives that read as their positive does, like the paper."
     )
+    header_levels: bool = setting(True, "Contrast each level of a header, and not only the combined header.")
+    triples_weight: float = setting(0.0, "The weight of the tables-as-triples loss, which is added to L.")
     word_dropout: float = setting(0.05, "The share of words replaced by the unknown token.")
     train_embeddings: bool = setting(False, "Also train the backbone's word embeddings.")
     refit_retriever: bool = setting(False, "Fit a new retriever even if the processor has one.")

@@ -13,23 +13,23 @@ _FEWEST = 200  # answers; a fit to fewer would be noise
 _RIDGE, _STEPS = 1.0, 25
 
 
-def calibrate(model: TabQAModel, cases: Sequence[Case]) -> float:
-    """Set `model.config.calibration`, and give the share of the cases that are answered right, in percent."""
+def calibrate(model: TabQAModel, cases: Sequence[Case], *, fit: bool = True) -> list[bool]:
+    """Set `model.config.calibration`, if there are cases enough. Gives whether each is answered right."""
     readings: list[Reading] = []
-    verdicts, right = [], 0
-    for case in tqdm(cases, desc="Calibrating", unit="question"):
+    verdicts, right = [], []
+    for case in tqdm(cases, desc="Calibrating", unit="question", delay=2):
         found = read_out(model, case.example.question, case.example.document).readings
         verdict = case.is_answered_by([reading.solution for reading in found])
-        right += verdict
+        right.append(verdict)
         if found and found[0].solution.result is not None:
             readings.append(found[0])
             verdicts.append(verdict)
-    if len(readings) >= _FEWEST:
+    if fit and len(readings) >= _FEWEST:
         weights = fit_logistic(
             np.array([[reading.signs[name] for name in SIGNS] for reading in readings]), np.array(verdicts)
         )
         model.config.calibration = dict(zip(SIGNS, weights.round(4).tolist(), strict=True))
-    return 100 * right / len(cases)
+    return right
 
 
 def fit_logistic(inputs: np.ndarray, outcomes: np.ndarray) -> np.ndarray:

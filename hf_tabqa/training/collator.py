@@ -9,16 +9,16 @@ from torch import Tensor
 
 from hf_tabqa.modeling.batching import batch_inputs, padded
 from hf_tabqa.modeling.vocabulary import Vocabulary
+from hf_tabqa.training.arguments import TabQATrainingArguments
 from hf_tabqa.training.lessons import Lesson
 from hf_tabqa.training.sampler import Draw
+from hf_tabqa.training.table_triples import table_triples
 
 
 @dataclass(frozen=True)
 class TabQACollator:
     vocabulary: Vocabulary
-    max_positives: int
-    max_negatives: int
-    word_dropout: float
+    args: TabQATrainingArguments
 
     def __call__(self, draws: Sequence[Draw]) -> dict[str, Tensor]:
         """The arguments of `TabQAModel.forward`."""
@@ -27,15 +27,23 @@ class TabQACollator:
         ids = batch["input_ids"]
         is_word = (batch["token_features"][..., 0] > 0) & (ids != self.vocabulary.number[0])
         dropped = [
-            chance.random(len(lesson.encoded.input_ids)) < self.word_dropout for lesson, chance in draws
+            chance.random(len(lesson.encoded.input_ids)) < self.args.word_dropout for lesson, chance in draws
         ]
         ids[is_word & padded(dropped)] = self.vocabulary.unknown
-        limits = self.max_positives, self.max_negatives
+        for name in ("choices", "allowed", "labels"):
+            batch[name] = padded([getattr(lesson, name) for lesson in lessons])
+        if self.args.generation_weight < 1:
+            batch |= self._contrast(draws)
+        if self.args.triples_weight:
+            batch["table_triples"] = padded(
+                [table_triples(own.encoded.mentions, chance) for own, chance in draws]
+            )
+        return batch
+
+    def _contrast(self, draws: Sequence[Draw]) -> dict[str, Tensor]:
+        lessons, limits = [lesson for lesson, _ in draws], (self.args.max_positives, self.args.max_negatives)
         granularities = [[unit.granularity for unit in lesson.pairs.units] for lesson in lessons]
-        return batch | {
-            "choices": padded([lesson.choices for lesson in lessons]),
-            "allowed": padded([lesson.allowed for lesson in lessons]),
-            "labels": padded([lesson.labels for lesson in lessons]),
+        return {
             "question_span": torch.tensor([lesson.encoded.question for lesson in lessons]),
             "contrast_spans": padded([_token_masks(lesson) for lesson in lessons]),
             "granularities": padded([np.array(kinds, dtype=np.int64) for kinds in granularities]),

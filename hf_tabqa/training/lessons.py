@@ -28,9 +28,12 @@ class Lesson:
 
 
 def make_lesson(
-    example: Example, ranking: Ranking, processor: TabQAProcessor, config: TabQAConfig, *, equal_text: bool
+    example: Example, ranking: Ranking, processor: TabQAProcessor, config: TabQAConfig, **contrast: bool
 ) -> Lesson | None:
-    """None if the gold program is too long for the model, or uses what is not in the context."""
+    """None if the gold program is too long for the model, or uses what is not in the context.
+
+    `contrast` are options of `contrast_pairs`.
+    """
     if example.program is None or len(tokens := to_tokens(example.program)) > config.max_program_length:
         return None
     query = processor.query(example.question, example.document)
@@ -40,7 +43,7 @@ def make_lesson(
     return Lesson(
         encoded,
         *targets,
-        contrast_pairs(encoded.mentions, example.program, equal_text=equal_text, exact=example.exact),
+        contrast_pairs(encoded.mentions, example.program, exact=example.exact, **contrast),
     )
 
 

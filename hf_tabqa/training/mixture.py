@@ -1,5 +1,6 @@
 """The examples of a training run: several benchmarks and synthetic questions, and those held out of it."""
 
+import logging
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,12 +10,15 @@ from random import Random
 from typing import NamedTuple
 
 from hf_tabqa.data.example import Example
+from hf_tabqa.data.own import read_examples
 from hf_tabqa.data.split_files import Record
 from hf_tabqa.data.synthetic import among, synthesize
 from hf_tabqa.documents.document import Document
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.metrics.benchmarks import BENCHMARKS, Benchmark
 from hf_tabqa.modeling.search import Solution
+
+logger = logging.getLogger(__name__)
 
 _HELD_OUT_TABLES = 16  # one in so many
 _HELD_OUT_SYNTHETIC = 50  # one question for so many
@@ -62,6 +66,20 @@ def mixture(
     held_out = synthesize([], synthetic // _HELD_OUT_SYNTHETIC, seed + 1)
     cases += [Case(example, partial(_gives_answer, example)) for example in held_out]
     return examples + synthesize(documents, synthetic, seed), cases
+
+
+def own_questions(path: Path, held_out_share: float) -> tuple[list[Example], list[Case]]:
+    """A question that has no program is reported, and can still be held out."""
+    examples: list[Example] = []
+    cases = []
+    for example in read_examples(path):
+        if zlib.crc32(example.question.text.encode()) / 2**32 < held_out_share:
+            cases.append(Case(example, partial(_gives_answer, example)))
+        elif example.problem:
+            logger.warning("Not training on %s: %s. Give its formula.", example.id, example.problem)
+        else:
+            examples.append(example)
+    return examples, cases
 
 
 def _name(document: Document) -> str:

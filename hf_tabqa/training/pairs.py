@@ -1,6 +1,6 @@
 """Which spans the contrastive losses pull towards the question, and which they push away."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,16 +37,28 @@ class Pairs:
 
 
 def contrast_pairs(
-    mentions: Sequence[Mention], program: Program, *, equal_text: bool, exact: bool = False
+    mentions: Sequence[Mention],
+    program: Program,
+    *,
+    equal_text: bool,
+    exact: bool = False,
+    levels: bool = True,
 ) -> Pairs:
-    """Mentions that the program needs support it: unless `exact`, at any place of their value."""
+    """Mentions that the program needs support it: unless `exact`, at any place of their value.
+
+    Without `levels`, a hierarchy is sampled as if it were flat: by its combined headers alone.
+    """
+
+    def units_of(some: Iterable[Mention]) -> list[Unit]:
+        return list(dict.fromkeys(u for mention in some for u in _units(mention) if levels or u.combined))
+
     used = {_identity(piece, exact) for piece in _used(program)}
     supporting = [mention for mention in mentions if _identity(mention.subject, exact) in used]
-    positives = list(dict.fromkeys(unit for mention in supporting for unit in _units(mention)))
+    positives = units_of(supporting)
     # A row's name is written once for all its cells. If one of them supports, those tokens are no negative.
     taken = {(unit.granularity, unit.tokens) for unit in positives}
-    others = (unit for mention in mentions if mention not in supporting for unit in _units(mention))
-    distractors = list(dict.fromkeys(unit for unit in others if (unit.granularity, unit.tokens) not in taken))
+    others = units_of(mention for mention in mentions if mention not in supporting)
+    distractors = [unit for unit in others if (unit.granularity, unit.tokens) not in taken]
     units = [*positives, *distractors]
     negatives = np.zeros((len(units), len(units)), dtype=bool)
     for row, positive in zip(negatives, positives, strict=False):

@@ -28,13 +28,22 @@ def read_settings(kinds: Sequence[Any], path: Path | None, overrides: Sequence[s
         raise TabQAError(f"{f'{path}: ' if path else ''}{' '.join(str(error).split())}") from None
 
 
-def _options(path: Path, known: set[str]) -> list[str]:
+def names_ontology(path: Path, overrides: Sequence[str]) -> bool:
+    return "ontology" in _stated(path) or any(option.split("=")[0] == "--ontology" for option in overrides)
+
+
+def _stated(path: Path) -> dict[Any, Any]:
     try:
         settings = yaml.safe_load(read_text(path))
     except yaml.YAMLError as error:
         raise TabQAError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(settings, dict):
         raise TabQAError(f"{path}: expected lines of the form 'name: value'")
+    return settings
+
+
+def _options(path: Path, known: set[str]) -> list[str]:
+    settings = _stated(path)
     if unknown := [str(name) for name in settings if name not in known]:
         raise TabQAError(f"{path}: unknown setting '{unknown[0]}'")
     return as_options(settings)

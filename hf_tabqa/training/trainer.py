@@ -1,21 +1,25 @@
 """Trains a `TabQAModel` with the generation loss and multi-granularity cell contrast."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import torch
-from peft import LoraConfig, get_peft_model
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from hf_tabqa.data import synthetic
 from hf_tabqa.data.example import Example
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.memory import collection_paused
-from hf_tabqa.modeling.model import HEADS, TabQAModel
+from hf_tabqa.metrics.benchmarks import BENCHMARKS
+from hf_tabqa.modeling.adapters import with_lora
+from hf_tabqa.modeling.confidence import read_out
+from hf_tabqa.modeling.model import TabQAModel
 from hf_tabqa.modeling.processor import TabQAProcessor
-from hf_tabqa.modeling.search import solve
 from hf_tabqa.training.arguments import TabQATrainingArguments
+from hf_tabqa.training.cards import ANSWERING, Source
 from hf_tabqa.training.collator import TabQACollator
 from hf_tabqa.training.components import ComponentTrainer
 from hf_tabqa.training.lessons import Lesson, make_lesson
@@ -24,6 +28,9 @@ from hf_tabqa.training.sampler import Draws, SeededLengthSampler
 
 logger = logging.getLogger(__name__)
 
+_LICENCES = {own.builder.TITLE: own.builder.LICENSE for own in BENCHMARKS.values()} | {
+    synthetic.ORIGIN: "Apache-2.0; some are over the other data's tables"
+}
 _CONTRASTS = ("sentence", "row", "column", "value")
 
 
@@ -34,6 +41,8 @@ class TabQATrainer(ComponentTrainer):
         processing_class: The processor; by default, the model's.
         lora_rank: Train LoRA adapters of this rank and the heads, not the whole backbone.
     """
+
+    task = ANSWERING
 
     def __init__(
         self,
@@ -50,19 +59,23 @@ class TabQATrainer(ComponentTrainer):
         if (processor := processing_class or model.processor) is None:
             raise TabQAError("the model has no processor; pass one as processing_class")
         model.processor = processor
+        counts = Counter(example.origin for example in train_dataset or () if example.program is not None)
+        self.sources = [
+            Source(name, count, _LICENCES.get(name, "its owner's")) for name, count in counts.items()
+        ]
         if train_dataset is not None:
             torch.manual_seed(args.seed)
             model.upgrade()
-            model.config.calibration = None
+            if args.triples_weight:
+                model.add_table_heads()
         model.get_input_embeddings().requires_grad_(args.train_embeddings)
         with collection_paused():
             lessons = None if train_dataset is None else _lessons(train_dataset, model, processor, args)
+        torch.manual_seed(args.seed)
         super().__init__(
-            model=_with_lora(model, lora_rank, args.seed) if lora_rank else model,
+            model=with_lora(model, lora_rank) if lora_rank else model,
             args=args,
-            data_collator=TabQACollator(
-                processor.vocabulary, args.max_positives, args.max_negatives, args.word_dropout
-            ),
+            data_collator=TabQACollator(processor.vocabulary, args),
             train_dataset=lessons and Draws(lessons, args.seed),
             eval_dataset=eval_dataset,
             processing_class=processor,
@@ -75,10 +88,10 @@ class TabQATrainer(ComponentTrainer):
         outputs, share = model(**inputs), self.args.generation_weight
         weights = {name: (1 - share) * getattr(self.args, f"{name}_weight") for name in _CONTRASTS}
         loss = torch.zeros((), device=outputs["logits"].device)
-        for name, weight in {"generation": share, **weights}.items():
-            component = outputs[f"{name}_loss"].mean()
-            self.record(f"{name}_loss", component)
-            loss = loss + weight * component
+        for name, weight in {"generation": share, **weights, "triples": self.args.triples_weight}.items():
+            if (component := outputs.get(f"{name}_loss")) is not None:
+                self.record(f"{name}_loss", component.mean())
+                loss = loss + weight * component.mean()
         return (loss, outputs) if return_outputs else loss
 
     def evaluate(
@@ -90,20 +103,20 @@ class TabQATrainer(ComponentTrainer):
         """Execution accuracy in percent, through retrieval and search, as when answering."""
         if not (examples := eval_dataset or self.eval_dataset):
             raise TabQAError("there are no examples to evaluate on")
+        if self.is_fsdp_enabled:
+            raise TabQAError("a sharded model cannot search; save it, and evaluate the saved model")
         self.model.eval()
         right = 0
         for example in tqdm(
             examples, desc="Evaluating", unit="question", leave=False, disable=self.args.disable_tqdm
         ):
-            solutions = solve(self.model, self.processing_class(example.question, example.document))
-            right += bool(solutions) and example.is_answered_by(solutions[0].result)
-        return self.report({f"{metric_key_prefix}_execution_accuracy": 100 * right / len(examples)})
+            readings = read_out(self.model, example.question, example.document).readings
+            right += bool(readings) and example.is_answered_by(readings[0].solution.result)
+        return self.report(metric_key_prefix, {"execution_accuracy": 100 * right / len(examples)})
 
     def _get_train_sampler(self, train_dataset: Draws | None = None) -> SeededLengthSampler:
         lengths = [len(lesson.encoded.input_ids) for lesson in (train_dataset or self.train_dataset).lessons]
-        return SeededLengthSampler(
-            self.args.train_batch_size * self.args.gradient_accumulation_steps, lengths, self.args.seed
-        )
+        return SeededLengthSampler(self.args.whole_batch_size, lengths, self.args.seed)
 
 
 def _lessons(
@@ -111,8 +124,9 @@ def _lessons(
 ) -> list[Lesson]:
     if not (usable := [example for example in examples if example.program is not None]):
         raise TabQAError("no training example has a gold program that fits its document")
+    contrast = {"equal_text": args.equal_text_negatives, "levels": args.header_levels}
     made = (
-        make_lesson(example, ranking, processor, model.config, equal_text=args.equal_text_negatives)
+        make_lesson(example, ranking, processor, model.config, **contrast)
         for example, ranking in zip(usable, rank(usable, processor, args), strict=True)
     )
     lessons = [lesson for lesson in tqdm(made, "Encoding", len(usable), unit="question") if lesson]
@@ -123,12 +137,3 @@ def _lessons(
     if not lessons:
         raise TabQAError("the model can write none of the gold programs")
     return lessons
-
-
-def _with_lora(model: TabQAModel, rank: int, seed: int) -> nn.Module:
-    layers = [name for name, module in model.named_modules() if isinstance(module, nn.Linear)]
-    targets = [name for name in layers if name.startswith("backbone.")]
-    torch.manual_seed(seed)
-    return get_peft_model(
-        model, LoraConfig(r=rank, lora_alpha=rank, target_modules=targets, modules_to_save=list(HEADS))
-    )

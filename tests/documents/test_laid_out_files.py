@@ -137,7 +137,7 @@ def test_a_missing_extra_says_what_to_install(tmp_path, monkeypatch):
     for name in ("pdfs", "pdf_lines"):
         monkeypatch.delitem(sys.modules, f"hf_tabqa.documents.{name}", raising=False)
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
-    with pytest.raises(TabQAError, match=r"pip install 'hf-tabqa\[pdf\]'"):
+    with pytest.raises(TabQAError, match=r"pip install '\.\[pdf\]'"):
         read(drawn(tmp_path / "a.pdf", [[[(72, "Text")]]]))
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from transformers import AutoModelForSeq2SeqLM, DynamicCache, EncoderDecoderCache
+from transformers import AutoModelForSeq2SeqLM
 
 from hf_tabqa import DEFAULT_MODEL, TabQAError, TabQAModel
 from hf_tabqa.modeling.backbones import ByteDropout
@@ -52,11 +52,8 @@ def test_saving_round_trips_exactly_with_processor_and_retriever(new_model, name
 @torch.no_grad()
 def test_decoding_step_by_step_equals_decoding_at_once(new_model, name):
     model = new_model(name)
-    memory, cache = (
-        model.encode(**batch_inputs([encoded_by(model)], 0)),
-        EncoderDecoderCache(DynamicCache(), DynamicCache()),
-    )
-    steps = [model.decode(memory, CHOICES[:, :length], cache) for length in range(4)]
+    step = model.stepper(encoded_by(model))
+    steps = [torch.tensor(step(CHOICES[:, :length].expand(2, -1).numpy())[1:, None]) for length in range(4)]
     torch.testing.assert_close(torch.cat(steps, dim=1), logits_of(model), atol=1e-4, rtol=1e-4)
 
 

@@ -16,11 +16,11 @@ def test_the_fit_recovers_the_weights_that_made_the_outcomes():
 
 
 def test_a_sure_model_that_is_right_half_the_time_learns_to_say_so(monkeypatch):
-    answerer, example = Answerer(STORED), examples()[0]
+    answerer, example = Answerer(STORED, compiled=False), examples()[0]
     monkeypatch.setattr(calibrating, "_FEWEST", 20)
     assert answerer(example.document, example.question.text).confidence > 0.99
     cases = [Case(example, lambda _, right=right: right) for right in (True, False) * 10]
-    assert calibrating.calibrate(answerer.model, cases) == 50
+    assert calibrating.calibrate(answerer.model, cases) == [True, False] * 10
     assert answerer(example.document, example.question.text).confidence == pytest.approx(0.5, abs=0.02)
 
 

@@ -13,7 +13,13 @@ from hf_tabqa.data.synthetic import figures, lines, prose, records
 from hf_tabqa.data.synthetic.conditions import Conditions
 from hf_tabqa.data.synthetic.facts import invent_facts
 from hf_tabqa.data.synthetic.gaps import lacking
-from hf_tabqa.data.synthetic.inventing import invent_accounts, invent_list, invent_log, invent_series
+from hf_tabqa.data.synthetic.inventing import (
+    invent_accounts,
+    invent_ledger,
+    invent_list,
+    invent_log,
+    invent_series,
+)
 from hf_tabqa.data.synthetic.naming import Naming
 from hf_tabqa.data.synthetic.quoting import bound
 from hf_tabqa.data.synthetic.sheet import Sheet
@@ -24,12 +30,14 @@ from hf_tabqa.programs.executor import execute
 from hf_tabqa.programs.language import UNANSWERABLE
 from hf_tabqa.programs.units import aligned
 
+ORIGIN = "synthetic questions"
+
 Kind = Callable[..., Draft]
 
 _KINDS: dict[Kind, float] = {
     kind: weight for own in (records, figures, lines, prose) for kind, weight in own.KINDS.items()
 }
-_UNANSWERABLE, _BORROWED, _CROWDED = 0.27, 0.1, 0.15  # shares of the questions
+_UNANSWERABLE, _BORROWED, _CROWDED = 0.22, 0.1, 0.15  # shares of the questions
 _TRIES = 30
 
 
@@ -64,11 +72,16 @@ def _example(name: str, kind: Kind, documents: Sequence[Document], chance: Rando
     answer = execute(aligned(program))
     if sheet.grid and kind not in prose.KINDS and chance.random() < _UNANSWERABLE:
         return Example(
-            name, question, lacking(sheet, subject, program, question, chance), UNANSWERABLE, exact=True
+            name,
+            question,
+            lacking(sheet, subject, program, question, chance),
+            UNANSWERABLE,
+            exact=True,
+            origin=ORIGIN,
         )
     if sheet.grid and documents and chance.random() < _CROWDED:
         document = among(document, [chance.choice(documents)], chance)
-    return Example(name, question, document, program, answer, exact=True)
+    return Example(name, question, document, program, answer, exact=True, origin=ORIGIN)
 
 
 def _sheet(kind: Kind, may_borrow: bool, chance: Random) -> Sheet:
@@ -79,6 +92,8 @@ def _sheet(kind: Kind, may_borrow: bool, chance: Random) -> Sheet:
         )
     if kind is figures.margin and chance.random() < 0.4:
         return invent_accounts(chance)
+    if kind is records.category_over_time or (kind in records.ON_LEDGERS and chance.random() < 0.15):
+        return invent_ledger(chance)
     if kind in records.KINDS:
         return chance.choice([invent_list, invent_log, invent_log])(chance)
     if kind in prose.KINDS or (may_borrow and chance.random() < _BORROWED):

@@ -5,7 +5,6 @@ from functools import reduce
 from random import Random
 from typing import NamedTuple
 
-from hf_tabqa.data.searching import whole
 from hf_tabqa.data.synthetic.domains import term
 from hf_tabqa.data.synthetic.quoting import quoted_time, threshold
 from hf_tabqa.data.synthetic.sheet import Sheet
@@ -13,7 +12,7 @@ from hf_tabqa.data.synthetic.wording import one_of, say
 from hf_tabqa.documents.dates import MONTHS, Period
 from hf_tabqa.documents.document import Cell, Column, Header
 from hf_tabqa.documents.profiles import Content, profile_of
-from hf_tabqa.programs.language import Program, call
+from hf_tabqa.programs.language import Program, call, whole
 
 _ORDINALS = ("first", "second", "third", "fourth")
 

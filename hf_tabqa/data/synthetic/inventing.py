@@ -54,6 +54,24 @@ def invent_list(chance: Random) -> Sheet:
     )
 
 
+def invent_ledger(chance: Random) -> Sheet:
+    """A list with a category, and one measure in several periods: `product, category, 2023, 2024`."""
+    domain, periods = _domain(chance), _periods(chance)[1][:4]
+    names, subject = _some(chance, domain.who.values, 6, 14), chance.choice(domain.measures)
+    group = chance.choice([f for f in domain.fields if set(f.values).isdisjoint(domain.who.values)])
+    if group.header == domain.who.header or not subject.is_summed:
+        raise LookupError(group.header)
+    spell, values = _speller(chance), _some(chance, group.values, 2, 4)
+    rows = [[name, chance.choice(values), *(spell(subject) for _ in periods)] for name in names]
+    rows += [["Total", "", *map(_total, list(zip(*rows, strict=True))[2:])]] * (chance.random() < 0.3)
+    terms = {own.header: own for own in (domain.who, group)}
+    for period in periods:
+        forms = [f.format(m, period) for m in subject.singulars for f in ("{} in {}", "{1} {0}", "{} for {}")]
+        terms[period] = Term(period, tuple(forms), tuple(forms), unit="decimal")
+    title = _titled(chance, subject.header, dated=False) * (chance.random() < 0.6)
+    return Sheet([[domain.who.header, group.header, *periods], *rows], title, terms, domain.who, subject)
+
+
 def invent_series(chance: Random) -> Sheet:
     """Things or measures down the side and periods across the top, or the other way round."""
     domain, (noun, periods) = _domain(chance), _periods(chance)

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from hf_tabqa.data.searching import whole
 from hf_tabqa.data.synthetic.naming import Naming
 from hf_tabqa.data.synthetic.quoting import quoted_time, threshold
 from hf_tabqa.data.synthetic.wording import Draft, literal, one_of, only_if, say, size_word, superlatives
 from hf_tabqa.documents.dates import Period
 from hf_tabqa.documents.document import Column, Row
-from hf_tabqa.programs.language import Constant, Program, call
+from hf_tabqa.programs.language import Constant, Program, call, whole
 
 Slots = dict[str, str | None]
 

@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from random import Random
 
-from hf_tabqa.data.searching import whole
 from hf_tabqa.data.synthetic.facts import Fact
 from hf_tabqa.data.synthetic.wording import Draft, say
 from hf_tabqa.documents.document import Document, Operand
 from hf_tabqa.documents.periods import amount_lists, amount_years
 from hf_tabqa.documents.words import words_of
-from hf_tabqa.programs.language import Excerpt, call
+from hf_tabqa.programs.language import Excerpt, call, whole
 
 _SUBJECT = re.compile(
     r"(?:^|, )(?:the |our )?((?:[a-z-]+ ){1,6})(?:was|were|totaled|amounted to)(?: approximately)? $",

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 
-from hf_tabqa.data.searching import whole
 from hf_tabqa.data.synthetic import pairs
 from hf_tabqa.data.synthetic.conditions import Condition, Conditions, holds_days, row_name
 from hf_tabqa.data.synthetic.quoting import threshold
 from hf_tabqa.data.synthetic.wording import Draft, one_of, only_if, say, size_word, superlatives
 from hf_tabqa.documents.document import Cell, Column, operands
 from hf_tabqa.documents.profiles import Content, profile_of
-from hf_tabqa.programs.language import Call, Constant, Program, call
+from hf_tabqa.programs.language import Call, Constant, Program, call, whole
 
 Slots = dict[str, str | None]
 
@@ -158,6 +157,16 @@ def two_periods(on: Conditions) -> Draft:
     return pairs.over_time(on.chance, old, new, x=f"{what} {where.words}", a=a, b=b)
 
 
+def category_over_time(on: Conditions) -> Draft:
+    """On a ledger, whose measures are periods."""
+    where, columns = on.category(), on.chance.sample(on.measures, 2)
+    old, new = sorted(columns, key=lambda column: column.path[-1].period or ())
+    what = on.sheet.subject.word if on.sheet.subject else ""
+    x = f"[total|] [{what} {where.words}|{where.name} {what}|{where.name}]"
+    totals = (call("sum", where.apply(column)) for column in (old, new))
+    return pairs.over_time(on.chance, *totals, x=x, a=old.label, b=new.label)
+
+
 def two_groups(on: Conditions) -> Draft:
     (how, what), (column, cells, sides) = _total_or_mean(on), on.pair()
     (a, b), own = (side.name for side in sides), on.term if how == "sum" else None
@@ -243,9 +252,13 @@ KINDS: dict[Callable[[Conditions], Draft], float] = {
     best_row: 2.5,
     two_periods: 2,
     two_groups: 3,
+    category_over_time: 1.3,
     share: 2.5,
     distinct: 1,
     two_measures: 2,
     field: 3,
 }
 """Each raises `LookupError` or `ValueError` if the sheet has nothing for it."""
+
+ON_LEDGERS = (aggregate, breakdown, best_group, best_row, two_groups, share)
+"""The kinds that also suit a list whose measures are periods."""

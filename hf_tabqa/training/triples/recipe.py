@@ -1,10 +1,11 @@
 """From an ontology's file to a folder that completes it."""
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
+from transformers import set_seed
 
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.files import staged
@@ -14,6 +15,7 @@ from hf_tabqa.ontology.ontology import Ontology, in_views
 from hf_tabqa.ontology.splits import split
 from hf_tabqa.ontology.triples import View
 from hf_tabqa.training.arguments import setting
+from hf_tabqa.training.resuming import checkpoint_to_resume
 from hf_tabqa.training.triples.arguments import TripleTrainingArguments
 from hf_tabqa.training.triples.trainer import TripleTrainer
 
@@ -24,6 +26,7 @@ logger = logging.getLogger(__name__)
 class OntologyRecipe:
     """What to train, and on what. Every other key of a recipe is one of `TripleTrainingArguments`."""
 
+    ontology: str | None = setting(None, "The ontology's file, for `hf-tabqa train`.")
     backbone: str = setting("sentence-transformers/all-MiniLM-L6-v2", "A BERT-like, T5 or BART model.")
     backbone_revision: str | None = setting(None, "The backbone's Hub revision.")
     views: list[str] = field(
@@ -53,13 +56,16 @@ def train(
     sizes = {view: int(in_views(train, view).sum()) for view in views}
     if absent := [view for view in views if not sizes[view]]:
         logger.warning("Training without these views, which have no triples: %s.", ", ".join(absent))
+    set_seed(args.seed)
     model = TabQAModel.from_backbone(recipe.backbone, 1, recipe.backbone_revision)
     trainer = TripleTrainer(model, args, splits.ontology, train, valid)
-    trainer.train(resume_from_checkpoint=args.resume_from_checkpoint)
-    if trainer.is_world_process_zero():
-        with staged(Path(args.output_dir)) as staging, quietly():
-            model.save_pretrained(staging)
+    data = ontology.entities, train.tobytes(), valid.tobytes()
+    trainer.train(resume_from_checkpoint=checkpoint_to_resume(asdict(recipe), args, data))
     metrics: dict[str, float] = {f"{view}_triples": size for view, size in sizes.items() if size}
     for prefix, triples in (("valid", valid), ("test", test)):
         metrics |= trainer.evaluate(triples, metric_key_prefix=prefix) if len(triples) else {}
-    return metrics
+    if trainer.is_world_process_zero():
+        with staged(Path(args.output_dir)) as staging, quietly():
+            model.save_pretrained(staging)
+            trainer.publish(staging, args.output_dir)
+    return metrics if trainer.is_world_process_zero() else {}

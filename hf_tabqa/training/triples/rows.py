@@ -8,7 +8,6 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from hf_tabqa.modeling.backbones import ByteDropout
 from hf_tabqa.modeling.embedded_ontology import EmbeddedOntology
 from hf_tabqa.ontology.ontology import HEAD, VIEW
 from hf_tabqa.training.triples.candidates import CandidateMaker
@@ -19,7 +18,7 @@ Fold = tuple[np.ndarray, np.ndarray]
 
 @dataclass(frozen=True)
 class Rows(torch.utils.data.Dataset):
-    """The model's inputs for all rows. An item is its number, and `TripleCollator` fetches it."""
+    """The model's inputs for all rows. An item is its number, and `collate` fetches it."""
 
     clue_names: list[str]
     vectors: Tensor
@@ -36,22 +35,17 @@ class Rows(torch.utils.data.Dataset):
         return self, number
 
 
-@dataclass(frozen=True)
-class TripleCollator:
-    vector_dropout: float = 0.0
-
-    def __call__(self, items: Sequence[tuple[Rows, int]]) -> dict[str, Tensor]:
-        rows, numbers = items[0][0], torch.tensor([number for _, number in items])
-        used, triples = rows.triples[numbers].unique(return_inverse=True)
-        vectors = rows.vectors.index_select(0, used).float()
-        return {
-            "vectors": ByteDropout(self.vector_dropout)(vectors),
-            "triples": triples,
-            "views": rows.views[numbers],
-            "clues": rows.clues.index_select(0, numbers).float(),
-            "labels": rows.labels[numbers],
-            "counts": rows.counts[numbers],
-        }
+def collate(items: Sequence[tuple[Rows, int]]) -> dict[str, Tensor]:
+    rows, numbers = items[0][0], torch.tensor([number for _, number in items])
+    used, triples = rows.triples[numbers].unique(return_inverse=True)
+    return {
+        "vectors": rows.vectors.index_select(0, used).float(),
+        "triples": triples,
+        "views": rows.views[numbers],
+        "clues": rows.clues.index_select(0, numbers).float(),
+        "labels": rows.labels[numbers],
+        "counts": rows.counts[numbers],
+    }
 
 
 def make_rows(embedded: EmbeddedOntology, folds: Sequence[Fold], maker: CandidateMaker) -> Rows:

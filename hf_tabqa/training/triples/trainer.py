@@ -12,6 +12,7 @@ from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.metrics.triple_rules import classification_scores
+from hf_tabqa.modeling.backbones import ByteDropout
 from hf_tabqa.modeling.embedded_ontology import EmbeddedOntology
 from hf_tabqa.modeling.model import TabQAModel
 from hf_tabqa.modeling.ranking import Ranker
@@ -20,12 +21,13 @@ from hf_tabqa.ontology.negatives import KnownTriples
 from hf_tabqa.ontology.ontology import VIEWS, Ontology, as_triples, in_views
 from hf_tabqa.ontology.splits import folds, places, sample, unrelated
 from hf_tabqa.ontology.triples import Triple, View
+from hf_tabqa.training.cards import COMPLETING, Source
 from hf_tabqa.training.components import ComponentTrainer
 from hf_tabqa.training.triples import calibration
 from hf_tabqa.training.triples.arguments import TripleTrainingArguments
 from hf_tabqa.training.triples.candidates import CandidateMaker
 from hf_tabqa.training.triples.denoising import post_train
-from hf_tabqa.training.triples.rows import Fold, Rows, TripleCollator, make_rows
+from hf_tabqa.training.triples.rows import Fold, Rows, collate, make_rows
 from hf_tabqa.training.triples.slaw import slaw_weights
 
 Triples = np.ndarray | Iterable[Mapping[str, str]]
@@ -41,6 +43,8 @@ class TripleTrainer(ComponentTrainer):
         eval_dataset: Hidden throughout training, with all that restates it. It calibrates the scores.
         processing_class: The tokenizer; by default, the backbone's.
     """
+
+    task = COMPLETING
 
     def __init__(
         self,
@@ -70,13 +74,12 @@ class TripleTrainer(ComponentTrainer):
         maker = CandidateMaker(known, args, args.negatives, args.hard_negatives)
         rows = make_rows(embedded, self._folds(scored, args), maker)
         _attach(model, embedded, rows, args)
-        batch = args.train_batch_size * args.gradient_accumulation_steps * args.world_size
+        self.sources = [Source("the ontology's triples", int(self.visible.sum()), "the ontology's")]
+        batch = args.whole_batch_size
         if args.max_steps < 0 and args.num_train_epochs * ceil(len(rows) / batch) < args.min_steps:
             args = copy(args)
             args.max_steps = args.min_steps
-        super().__init__(
-            model, args, TripleCollator(args.vector_dropout), rows, self.valid, tokenizer, **kwargs
-        )
+        super().__init__(model, args, collate, rows, self.valid, tokenizer, **kwargs)
 
     def _post_train(
         self, model: TabQAModel, tokenizer: PreTrainedTokenizerFast, args: TripleTrainingArguments
@@ -128,14 +131,17 @@ class TripleTrainer(ComponentTrainer):
     def compute_loss(
         self, model: nn.Module, inputs: dict[str, Tensor], return_outputs: bool = False, **_: Any
     ) -> Tensor | tuple[Tensor, Any]:
-        outputs = model(**inputs)
+        # Batches are made ahead of their step, so dropout drawn with them would differ after resuming.
+        outputs = model(**inputs | {"vectors": ByteDropout(self.args.vector_dropout)(inputs["vectors"])})
         losses = outputs["classification_loss"] + outputs["ranking_loss"]
-        present = weights = inputs["views"].bincount(minlength=len(VIEWS)) > 0
+        rows = inputs["views"].bincount(minlength=len(VIEWS))
+        totals, counts = self.accelerator.reduce(torch.stack([losses.detach() * rows, rows]), "sum")
+        # A view's loss is the mean over its rows in all processes, and gradients are averaged over those.
+        weights = self.args.world_size * rows / counts.clamp(min=1)
         if self.args.task_weights == "slaw":
-            totals, counts = self.accelerator.reduce(torch.stack([losses.detach(), present]), "sum")
             moments = self.accelerator.unwrap_model(self.model).triple_heads.loss_moments
-            weights = slaw_weights(moments, totals / counts.clamp(min=1), counts > 0)
-        for number in present.nonzero().flatten().tolist():
+            weights = weights * slaw_weights(moments, totals / counts.clamp(min=1), counts > 0)
+        for number in rows.nonzero().flatten().tolist():
             self.record(f"{VIEWS[number]}_loss", losses[number])
         loss = (weights * losses).sum()
         return (loss, outputs) if return_outputs else loss
@@ -155,14 +161,14 @@ class TripleTrainer(ComponentTrainer):
         )
         maker = CandidateMaker(KnownTriples(known, len(ontology.entities)), self.args, negatives=1, hard=0)
         rows = make_rows(model.ontology, [fold], maker)
-        loader = torch.utils.data.DataLoader(rows, self.args.eval_batch_size, collate_fn=TripleCollator())
+        loader = torch.utils.data.DataLoader(rows, self.args.eval_batch_size, collate_fn=collate)
         logits = torch.cat([model(**self._prepare_inputs(batch))["logits"] for batch in loader]).cpu().numpy()
         metrics: dict[str, float] = {}
         for number, view in enumerate(VIEWS):
             if (chosen := ((rows.views == number) & (rows.labels[:, 1] == FALSE)).numpy()).any():
                 scores = classification_scores(logits[chosen, 0], logits[chosen, 1])
-                metrics |= {f"{metric_key_prefix}_{view}_{name}": value for name, value in scores.items()}
-        return self.report(metrics)
+                metrics |= {f"{view}_{name}": value for name, value in scores.items()}
+        return self.report(metric_key_prefix, metrics)
 
 
 def _numbered(ontology: Ontology, triples: Triples | None) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""A model as int8 ONNX graphs, which answer without torch or transformers."""

@@ -1,0 +1,1 @@
+"""Links a question's terms and a table's labels through an ontology."""

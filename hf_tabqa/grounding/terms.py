@@ -1,0 +1,63 @@
+"""The words of a question that name an entity, and that the document does not spell itself."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hf_tabqa.grounding.labels import Labels, Predictor
+from hf_tabqa.grounding.lexicon import WORD, Lexicon, key_of
+from hf_tabqa.retrieval.words import stem
+
+_LONGEST, _LONGEST_GUESS = 6, 3  # words
+_ASKING = re.compile(
+    r"total|sum|average|mean|share|ratio|change|growth|rate|amount|number|value|much|many|most|least|item|kind|type",
+    re.IGNORECASE,
+)
+
+
+class Term(NamedTuple):
+    start: int
+    end: int
+    text: str
+    entities: set[int]
+    predicted: bool = False
+
+
+def terms_of(
+    question: str, lines: Sequence[Labels], lexicon: Lexicon, predictor: Predictor | None
+) -> list[Term]:
+    """The longest first, and none within another or within one of the document's own labels."""
+    spelled = {key_of(label.text) for line in lines for label in line.labels}
+    known = set().union(*(label.likely_same | label.likely_above for line in lines for label in line.labels))
+    taken: list[tuple[int, int]] = []
+
+    def is_free(start: int, end: int) -> bool:
+        return all(end <= first or last <= start for first, last in taken)
+
+    terms = []
+    for start, end in _spans(question, _LONGEST):
+        if not is_free(start, end):
+            continue
+        if key_of(text := question[start:end]) in spelled:
+            taken.append((start, end))
+        elif entities := lexicon.named(text):
+            taken.append((start, end))
+            terms.append(Term(start, end, text, entities))
+    if predictor is not None:
+        spans = [span for span in _spans(question, _LONGEST_GUESS) if is_free(*span)]
+        for span, entities in zip(
+            spans, predictor.nearest([question[slice(*s)] for s in spans]), strict=True
+        ):
+            if entities & known and is_free(*span):
+                taken.append(span)
+                terms.append(Term(*span, question[slice(*span)], entities, predicted=True))
+    return [term for term in terms if term.entities & known]
+
+
+def _spans(question: str, longest: int) -> Iterator[tuple[int, int]]:
+    words = list(WORD.finditer(question))
+    for size in range(longest, 0, -1):
+        for first, last in zip(words, words[size - 1 :], strict=False):
+            is_bounded = all(stem(word[0]) or word[0].isupper() for word in (first, last))
+            if is_bounded and not (first is last and (_ASKING.fullmatch(first[0]) or first[0].isdigit())):
+                yield first.start(), last.end()

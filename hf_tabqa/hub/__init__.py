@@ -1,0 +1,1 @@
+"""Repositories for the Hub that open without this package."""

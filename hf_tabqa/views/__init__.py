@@ -1,0 +1,1 @@
+"""Answers and suggestions in a browser."""
