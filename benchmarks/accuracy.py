@@ -35,9 +35,11 @@ def main() -> None:
     parser.add_argument(
         "--without", type=Path, help="leave out the questions of this FinQA folder's train split"
     )
+    parser.add_argument("--torch", action="store_true", help="run the model in float32, not compiled")
     parser.add_argument("--show", nargs="+", default=[], help="print the questions of these classes")
     options = parser.parse_args()
-    name, benchmark, model = options.dataset, BENCHMARKS[options.dataset], Answerer(options.model).model
+    name, benchmark = options.dataset, BENCHMARKS[options.dataset]
+    model = Answerer(options.model, compiled=not options.torch).engine
     if options.split == "held-out":
         records = benchmark.builder.load(options.data, "dev" if name == "finqa" else "train")
         records = [record for record in records if is_held_out(name, record) and record["answer"] is not None]

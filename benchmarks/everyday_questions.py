@@ -39,9 +39,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", default="dev", choices=("dev", "test"))
     parser.add_argument("--model", default=DEFAULT_MODEL)
+    parser.add_argument("--ontology", help="to see that one which the questions do not need does no harm")
     parser.add_argument("--show", action="store_true", help="print the questions that go wrong")
     options = parser.parse_args()
-    answerer, folder, document = Answerer(options.model), FOLDER / options.split, cache(read)
+    answerer = Answerer(options.model, ontology=options.ontology)
+    folder, document = FOLDER / options.split, cache(read)
     by_kind, answered, abstained = defaultdict(list), [], {True: [], False: []}
     for asked in parse_json_lines(read_text(folder / "questions.jsonl"), options.split):
         answer = answerer(document(folder / asked["file"]), asked["question"])

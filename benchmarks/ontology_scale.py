@@ -1,6 +1,6 @@
 """Time and peak memory of `onto train` and `onto suggest`, start to exit, on generated ontologies. Unix only.
 
-python benchmarks/ontology_scale.py 28000 84000 280000
+python -m benchmarks.ontology_scale 28000 84000 280000
 """
 
 import random
@@ -9,8 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from scale import measure
-
+from benchmarks.processes import command
 from hf_tabqa.ontology.vocabulary import PREFIXES
 
 SYLLABLES = [consonant + vowel for consonant in "bcdfglmnprstv" for vowel in "aeiou"]
@@ -40,8 +39,12 @@ def main(sizes: list[int]) -> None:
         source, model = Path(scratch, "generated.ttl"), Path(scratch, "model")
         for size in sizes:
             source.write_text("".join(ontology(size)))
-            measure(f"train, {size:,} classes", "onto", "train", str(source), "--output", str(model))
-            measure(f"suggest, {size:,} classes", "onto", "suggest", str(model), "--entity", "C9")
+            for name, *options in (
+                ("train", source, "--output", model),
+                ("suggest", model, "--entity", "C9"),
+            ):
+                seconds, megabytes = command("onto", name, *options)
+                print(f"{name}, {size:,} classes: {seconds:.1f} s, {megabytes:.0f} MB", flush=True)
 
 
 if __name__ == "__main__":

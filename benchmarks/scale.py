@@ -12,13 +12,17 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from datetime import date, timedelta
+from itertools import groupby
 from pathlib import Path
 from statistics import fmean
 
+import docx
 import pandas as pd
+from markdown_it import MarkdownIt
 from reportlab.pdfgen.canvas import Canvas
 
 import hf_tabqa
+from benchmarks.processes import MEGABYTE
 from hf_tabqa.cli.running import lasting_objects
 from hf_tabqa.data.synthetic.facts import invent_facts
 from hf_tabqa.data.synthetic.inventing import invent_series
@@ -52,9 +56,12 @@ def write_sheet(path: Path, rows: int) -> None:
         "Amount": [chance.randrange(100, 99_999) / 100 for _ in range(rows)],
     }
     frame = pd.DataFrame(columns)
-    {".csv": frame.to_csv, ".xlsx": frame.to_excel, ".parquet": frame.to_parquet}[path.suffix](
-        path, index=False
-    )
+    if path.suffix.startswith(".json"):
+        frame.astype({"Date": str}).to_json(path, orient="records", lines=path.suffix == ".jsonl")
+    else:
+        {".csv": frame.to_csv, ".xlsx": frame.to_excel, ".parquet": frame.to_parquet}[path.suffix](
+            path, index=False
+        )
 
 
 def page(chance: random.Random) -> str:
@@ -77,9 +84,29 @@ def write_report(path: Path, count: int) -> None:
     chance = random.Random(0)
     pages = [page(chance) for _ in range(count - 1)]
     pages.insert(count // 2, REPORT.read_text("utf-8"))
-    if path.suffix == ".md":
-        path.write_text("\n\n".join(pages), "utf-8")
-        return
+    if path.suffix in (".pdf", ".docx"):
+        (write_pdf if path.suffix == ".pdf" else write_word_file)(path, pages)
+    else:
+        text = "\n\n".join(pages)
+        path.write_text(
+            MarkdownIt().enable("table").render(text) if path.suffix == ".html" else text, "utf-8"
+        )
+
+
+def write_word_file(path: Path, pages: list[str]) -> None:
+    file = docx.Document()
+    for is_table, lines in groupby("\n\n".join(pages).split("\n"), lambda line: line.startswith("|")):
+        if not is_table:
+            file.add_paragraph(" ".join(lines))
+            continue
+        grid = [line[1:-1].split("|") for line in lines if "---" not in line]
+        for row, texts in zip(file.add_table(len(grid), len(grid[0])).rows, grid, strict=True):
+            for cell, text in zip(row.cells, texts, strict=True):
+                cell.text = text.strip(" *")
+    file.save(path)
+
+
+def write_pdf(path: Path, pages: list[str]) -> None:
     canvas = Canvas(str(path), (1200, 840))
     for text in pages:
         canvas.setFont("Helvetica", 8)
@@ -104,9 +131,7 @@ def measure(path: Path, questions: tuple[str, ...]) -> str:
             started = time.perf_counter()
             answerer(document, question)
             rounds[-1].append(1000 * (time.perf_counter() - started))
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        2**20 if sys.platform == "darwin" else 2**10
-    )
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MEGABYTE
     further = rounds[0][1:]
     return (
         f"read {reading:6.2f} s, first question {rounds[0][0]:4.0f} ms, further {fmean(further):4.0f} ms "

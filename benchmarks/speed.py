@@ -1,10 +1,11 @@
-"""Our whole path against stock `generate` on the same backbone, question by question in one run.
+"""Answering against stock `generate` and CTranslate2 int8 on the same backbone, in turns within one run.
 
-    python -m benchmarks.speed --data FINQA_FOLDER
+    pip install ctranslate2
+    python -m benchmarks.speed --dataset finqa --data FOLDER
 
-Ours starts from the raw record and ends with the answer and its evidence; nothing is kept between questions.
-The baseline reads the question and the linearised page, cut at 512 tokens, with the same beam width, and is
-forced to write as many tokens as the gold program has. Run it on an idle machine.
+The whole path starts from a parsed document that nothing has indexed. Peers read the question and the
+linearised page, cut at 512 tokens, and write as many tokens as the gold program has; in a batch, as many as
+the batch's mean. The model step gives every system our compact input. Run it on an idle machine.
 """
 
 import argparse
@@ -12,67 +13,80 @@ import random
 import time
 from collections import Counter
 from pathlib import Path
+from statistics import fmean
 
 import torch
-from tqdm import tqdm
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+from benchmarks.peers import MAX_TOKENS, CTranslate2, Generate, linearised
 from hf_tabqa import DEFAULT_MODEL, Answerer
-from hf_tabqa.data.finqa import load_records, to_example
-from hf_tabqa.data.split_files import Record
+from hf_tabqa.compiled.runtime import thread_count
+from hf_tabqa.documents.document import Document
+from hf_tabqa.metrics.benchmarks import BENCHMARKS
+from hf_tabqa.modeling.search import solve
+from hf_tabqa.programs.rendering import source
 
-WARM_UP = 3
-
-
-class Baseline:
-    def __init__(self, name: str, revision: str | None, beams: int) -> None:
-        self.tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
-        self.model = AutoModelForSeq2SeqLM.from_pretrained(name, revision=revision).eval()
-        self.beams = beams
-
-    def __call__(self, record: Record) -> str:
-        table = [" | ".join(row) for row in record["table"]]
-        page = " ".join([record["question"], *record["pre_text"], *table, *record["post_text"]])
-        inputs = self.tokenizer(page, truncation=True, max_length=512, return_tensors="pt")
-        length = len(self.tokenizer(record["program"]).input_ids)
-        output = self.model.generate(
-            **inputs, num_beams=self.beams, min_new_tokens=length, max_new_tokens=length
-        )
-        return self.tokenizer.decode(output[0])
+BATCH = 16
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--dataset", choices=BENCHMARKS, default="finqa")
     parser.add_argument("--data", type=Path)
     parser.add_argument("--model", default=DEFAULT_MODEL)
-    parser.add_argument("--count", type=int, default=100, help="how many dev questions to draw")
+    parser.add_argument(
+        "--batches", type=int, default=4, help=f"how many times {BATCH} dev questions to draw"
+    )
     options = parser.parse_args()
-    answerer = Answerer(options.model)
-    config = answerer.model.config
-
-    def ours(record: Record) -> None:
-        example = to_example(record, gold=False)
-        if answerer(example.document, example.question.text).answer is None:
-            answerer.solutions(example.question, example.document)  # abstaining must not save time
-
-    systems = {
-        "hf-tabqa": ours,
-        "generate": Baseline(config.backbone, config.backbone_revision, config.beam_width),
-    }
-    records = random.Random(0).sample(load_records(options.data, "dev"), options.count + WARM_UP)
+    torch.set_num_threads(threads := thread_count())
+    answerer, benchmark = Answerer(options.model), BENCHMARKS[options.dataset]
+    peers = {"generate": Generate(), "CTranslate2": CTranslate2(threads)}
+    batched = peers | {"CTranslate2, a worker a thread": CTranslate2(threads, workers=threads)}
+    tokenizer = peers["generate"].tokenizer
+    records = random.Random(0).sample(list(benchmark.builder.load(options.data, "dev")), 10 * BATCH)
+    records = [record for record in records if benchmark.to_example(record).program is not None]
     wall, processor = Counter(), Counter()
-    for number, record in enumerate(tqdm(records, unit="question")):
-        for name, system in systems.items():
-            started, used = time.perf_counter(), time.process_time()
-            system(record)
-            if number >= WARM_UP:
-                wall[name] += time.perf_counter() - started
-                processor[name] += time.process_time() - used
-    print(f"{options.count} questions, {torch.get_num_threads()} threads, beam width {config.beam_width}")
-    for name in systems:
-        elapsed, spent = (1000 * clock[name] / options.count for clock in (wall, processor))
-        print(f"{name:10}{elapsed:7.1f} ms{spent:7.1f} CPU ms")
-    print(f"speed-up  {wall['generate'] / wall['hf-tabqa']:7.1f}x")
+
+    def timed(job, name, run, *arguments):
+        started, used = time.perf_counter(), time.process_time()
+        run(*arguments)
+        wall[job, name] += time.perf_counter() - started
+        processor[job, name] += time.process_time() - used
+
+    def fresh(some):
+        """Parsed anew, and a new object, since a benchmark may keep the documents that it has parsed."""
+        examples = (benchmark.to_example(record, gold=False) for record in some)
+        return [(Document(example.document.blocks), example.question.text) for example in examples]
+
+    def pages(peer, asked, length):
+        texts = [linearised(question, document) for document, question in asked]
+        peer(tokenizer(texts, truncation=True, max_length=MAX_TOKENS).input_ids, length)
+
+    for number in range(-1, options.batches):
+        some = records[number * BATCH :][: BATCH if number >= 0 else 2]
+        golds = [benchmark.to_example(record) for record in some]
+        lengths = [
+            len(tokenizer(r.get("program") or source(g.program)).input_ids)
+            for r, g in zip(some, golds, strict=True)
+        ]
+        for asked, gold, length in zip(fresh(some), golds, lengths, strict=True):
+            timed("one question", "hf-tabqa", answerer, *asked)
+            encoded = answerer.engine.processor(gold.question, gold.document)
+            timed("model step", "hf-tabqa", solve, answerer.engine, encoded)
+            for name, peer in peers.items():
+                timed("one question", name, pages, peer, [asked], length)
+                timed("model step", name, peer, [encoded.input_ids.tolist()], length)
+        timed("batches", "hf-tabqa", lambda asked: list(answerer.answer_all(asked)), fresh(some))
+        for name, peer in batched.items():
+            timed("batches", name, pages, peer, fresh(some), round(fmean(lengths)))
+        if number < 0:  # warming up
+            wall.clear()
+            processor.clear()
+    print(
+        f"{options.batches * BATCH} questions, {threads} threads; for each: ms, CPU ms, and the ratio to ours"
+    )
+    for job, name in sorted(wall, key=lambda key: key[0]):
+        elapsed, spent = (1000 * clock[job, name] / options.batches / BATCH for clock in (wall, processor))
+        print(f"{job:14}{name:32}{elapsed:7.1f}{spent:8.1f}{wall[job, name] / wall[job, 'hf-tabqa']:6.1f}")
 
 
 if __name__ == "__main__":
