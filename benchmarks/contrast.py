@@ -7,6 +7,7 @@ run's verdicts are kept in the output folder, so the same command resumes.
 """
 
 import argparse
+import gc
 import json
 import random
 import sys
@@ -84,6 +85,7 @@ def main() -> None:
             if not path.exists():
                 found = verdicts(examples, cases, options.output, options.steps, seed, settings)
                 write_text(path, json.dumps(list(map(bool, found))))
+                gc.collect()  # a trainer is a cycle that holds its model
         right = 100.0 * np.array([read_json(path) for path in paths])
         control = right if control is None else control
         gains = right - control[:seeds]

@@ -84,6 +84,8 @@ def train(options: Namespace) -> None:
 
 
 def export(options: Namespace) -> None:
+    if options.data and not options.dataset:
+        raise TabQAError("--data needs --dataset")
     if options.dataset:
         from hf_tabqa.metrics.benchmarks import BENCHMARKS
 

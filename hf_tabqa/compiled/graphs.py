@@ -51,7 +51,12 @@ def write_graphs(model: TabQAModel, folder: Path) -> None:
         shapes = [{1: _ANY}] * len(arrays) + [{0: _ANY, 1: _ANY}]
         whole = _traced(_NextStep(deepcopy(model).cpu().float()), inputs, shapes, "logits")
         for name, graph in zip(("encoder", "decoder"), _split(whole, "choices"), strict=True):
-            onnx.save(_quantized(graph), folder / f"{name}.onnx", save_as_external_data=True, location=name)
+            onnx.save(
+                _quantized(graph),
+                folder / f"{name}.onnx",
+                save_as_external_data=True,
+                location=f"{name}.onnx_data",
+            )
         features = scorer_inputs([extract(query)])
         shapes = [{int(name == "question"): _ANY} for name in features]
         onnx.save(_traced(processor.scorer, features, shapes, "scores"), folder / "retriever.onnx")
@@ -68,12 +73,13 @@ def write_graphs(model: TabQAModel, folder: Path) -> None:
 @contextmanager
 def _silenced() -> Iterator[None]:
     """The exporter and the quantizer report on each of their own steps."""
+    before = logging.root.manager.disable
     logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"), torch.no_grad():
             yield
     finally:
-        logging.disable(logging.NOTSET)
+        logging.disable(before)
 
 
 def _traced(

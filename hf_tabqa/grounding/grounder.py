@@ -5,6 +5,7 @@ A synonym gives way to the document's own word. A class becomes a further column
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from threading import Lock
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -32,8 +33,13 @@ class Grounder:
     def __init__(self, ontology: Ontology, predictor: Predictor | None = None) -> None:
         self.lexicon, self.predictor = Lexicon(ontology), predictor
         self._labels: WeakKeyDictionary[Document, list[Labels]] = WeakKeyDictionary()
+        self._turn = Lock()  # a predictor's tokenizer serves one thread at a time
 
     def __call__(self, question: str, document: Document) -> Grounded:
+        with self._turn:
+            return self._grounded(question, document)
+
+    def _grounded(self, question: str, document: Document) -> Grounded:
         if document not in self._labels:
             self._labels[document] = labels_of(document, self.lexicon, self.predictor)
         lines = self._labels[document]
@@ -89,6 +95,10 @@ def _meant(term: Term, lines: Sequence[Labels]) -> tuple[Labels | None, list[Lab
         return asserted[0][0], [asserted[0][1]], True
     under = ((line, [own for own in line.labels if term.entities & own.likely_above]) for line in lines)
     line, members = max(under, key=lambda pair: len(pair[1]))
+    if len(members) == 1 and (
+        line.column is None or 2 * sum(bool(own.same) for own in line.labels) < len(line.labels)
+    ):
+        return None, [], False  # a chance match, as of the header "Date" and fruit
     # A class that holds everything, as "food" does on a menu, selects nothing.
     return line if 0 < len(members) < len(line.labels) else None, members, False
 

@@ -15,9 +15,9 @@ from hf_tabqa.ontology.rules import grouped
 Key = frozenset[str]
 
 WORD = re.compile(r"[^\W_]+")
-_REMARK = re.compile(r"\([^()]*\)")
+REMARK = re.compile(r"\([^()]*\)")
 _PLURAL = re.compile(r"(?<=..)(?:(?<=[^aeiou])(?:ies|ie|y)|(?<=[sxzho])es?|(?<![sui])s)$")
-_LITTLE = frozenset(("a", "an", "and", "of", "the", "s"))
+_LITTLE = frozenset(("a", "an", "of", "the", "s"))
 _COMMON, _COMMON_SHARE = 100, 0.03  # of the labels
 
 
@@ -43,7 +43,7 @@ class Lexicon:
         self.entities = ontology.entities
         self._parents = grouped(hierarchy_pairs(ontology.triples))
         current = {n: e for n, e in enumerate(self.entities) if e.kind & THINGS and not e.deprecated}
-        spelled = (_REMARK.sub("", entity.text).split() for entity in current.values())
+        spelled = (REMARK.sub("", entity.text).split() for entity in current.values())
         counts = Counter(" ".join(words[-n:]) for words in spelled for n in (2, 1) if len(words) > n)
         common = [ending for ending, n in counts.items() if n >= max(_COMMON, _COMMON_SHARE * len(current))]
         self._ending = re.compile(rf" (?:{'|'.join(map(re.escape, common))})s?$", re.IGNORECASE)
@@ -51,13 +51,15 @@ class Lexicon:
         self._synonyms: dict[Key, set[int]] = defaultdict(set)
         for number, entity in current.items():
             for table, names in ((self._labels, [entity.name]), (self._synonyms, entity.synonyms)):
-                for key in (key for name in names for keys in self._keys(name) for key in keys):
+                for key in (
+                    key for name in names for keys in self._keys(without_codes(name)) for key in keys
+                ):
                     table[key].add(number)
 
     def _keys(self, name: str) -> Iterator[set[Key]]:
         """With the name's remarks, and then without."""
-        name = without_codes(name if " " in name else split_words(name))
-        for spelling in dict.fromkeys((name, _REMARK.sub("", name).strip())):
+        name = name if " " in name else split_words(name)
+        for spelling in dict.fromkeys((name, REMARK.sub("", name).strip())):
             yield {key_of(spelling), key_of(self._ending.sub("", spelling))} - {Key()}
 
     def named(self, text: str, *, synonyms: bool = True) -> set[int]:

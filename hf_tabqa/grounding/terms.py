@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hf_tabqa.grounding.labels import Labels, Predictor
-from hf_tabqa.grounding.lexicon import WORD, Lexicon, key_of
+from hf_tabqa.grounding.lexicon import REMARK, WORD, Lexicon, key_of
 from hf_tabqa.retrieval.words import stem
 
 _LONGEST, _LONGEST_GUESS = 6, 3  # words
-_ASKING = re.compile(
-    r"total|sum|average|mean|share|ratio|change|growth|rate|amount|number|value|much|many|most|least|item|kind|type",
+_TRIMMINGS = re.compile(rf"{REMARK.pattern}|^total\b", re.IGNORECASE)
+_ASKING = re.compile(  # what any question may say, also as a verb
+    r"total|sum|average|mean|share|ratio|change|growth|rate|amount|number|value|much|many|most|least"
+    r"|item|kind|type|cost|expense|spend|pay|use",
     re.IGNORECASE,
 )
 
@@ -27,7 +29,9 @@ def terms_of(
     question: str, lines: Sequence[Labels], lexicon: Lexicon, predictor: Predictor | None
 ) -> list[Term]:
     """The longest first, and none within another or within one of the document's own labels."""
-    spelled = {key_of(label.text) for line in lines for label in line.labels}
+    texts = [label.text for line in lines for label in line.labels]
+    spelled = {key_of(form) for text in texts for form in (text, _TRIMMINGS.sub("", text))}
+    headers = [key_of(label.text) for line in lines if line.column is None for label in line.labels]
     known = set().union(*(label.likely_same | label.likely_above for line in lines for label in line.labels))
     taken: list[tuple[int, int]] = []
 
@@ -38,7 +42,7 @@ def terms_of(
     for start, end in _spans(question, _LONGEST):
         if not is_free(start, end):
             continue
-        if key_of(text := question[start:end]) in spelled:
+        if (key := key_of(text := question[start:end])) in spelled or any(map(key.issubset, headers)):
             taken.append((start, end))
         elif entities := lexicon.named(text):
             taken.append((start, end))
@@ -51,7 +55,16 @@ def terms_of(
             if entities & known and is_free(*span):
                 taken.append(span)
                 terms.append(Term(*span, question[slice(*span)], entities, predicted=True))
-    return [term for term in terms if term.entities & known]
+    return [term for term in terms if term.entities & known and not _is_narrowed(term, question, lines)]
+
+
+def _is_narrowed(term: Term, question: str, lines: Sequence[Labels]) -> bool:
+    """In "admin costs", the word before picks the row "Administration", and "costs" is no class."""
+    before = "".join(WORD.findall(question[: term.start].rpartition(",")[2])[-1:])
+    if not stem(before or "the") or _ASKING.fullmatch(before) or before.isdigit():
+        return False
+    related = (line for line in lines if any(term.entities & label.likely_above for label in line.labels))
+    return any(label.text.lower().startswith(before.lower()) for line in related for label in line.labels)
 
 
 def _spans(question: str, longest: int) -> Iterator[tuple[int, int]]:

@@ -10,8 +10,8 @@ from hf_tabqa.documents.question import Question
 from hf_tabqa.modeling.encoded import Encoded
 from hf_tabqa.modeling.engine import Engine, processor_of
 from hf_tabqa.modeling.search import Solution, solve
-from hf_tabqa.programs.display import as_asked
-from hf_tabqa.programs.language import Constant, Excerpt, references, walk
+from hf_tabqa.programs.display import as_asked, as_offered
+from hf_tabqa.programs.language import Constant, Excerpt, Reference, references, walk
 from hf_tabqa.retrieval.candidates import Kind, Retrieved
 from hf_tabqa.retrieval.conditions import overlooked
 from hf_tabqa.retrieval.index import index_of
@@ -68,12 +68,14 @@ def read_out(model: Engine, question: Question, document: Document) -> ReadOut:
         if reason := solution.result is not None and overlooked(solution.program, query):
             set_aside.append(replace(solution, result=None, refusal=reason))
         else:
-            kept.append(replace(solution, result=as_asked(solution.result, question.text)))
+            result = as_offered(solution.result, solution.program, question.text)
+            kept.append(replace(solution, result=as_asked(result, question.text)))
     # What is left may be a long shot, and then the reason why the favourite fell is the better answer.
     at = sum(not set_aside or s.probability > _LONG_SHOT * set_aside[0].probability for s in kept)
     readings, left = [], 1.0
+    scores = {referent.reference: referent.score for referent in encoded.referents}
     for solution in (*kept[:at], *set_aside, *kept[at:]):
-        signs = _signs(solution, query, retrieved, encoded)
+        signs = _signs(solution, query, retrieved, scores, len(encoded.input_ids))
         chance = (
             0.0 if solution.result is None else min(_chance(model.config.calibration, signs, solution), left)
         )
@@ -89,10 +91,13 @@ def _chance(weights: Mapping[str, float] | None, signs: Mapping[str, float], sol
 
 
 def _signs(
-    solution: Solution, query: Query, retrieved: Sequence[Retrieved], encoded: Encoded
+    solution: Solution,
+    query: Query,
+    retrieved: Sequence[Retrieved],
+    scores: Mapping[Reference, float],
+    tokens: int,
 ) -> dict[str, float]:
     probability, program = min(max(solution.probability, 1e-4), 1 - 1e-4), solution.program
-    scores = {referent.reference: referent.score for referent in encoded.referents}
     pieces, nodes = references(program), list(walk(program))
     support = [scores[piece] for piece in pieces if math.isfinite(scores.get(piece, math.inf))]
     fragments = [piece.fragment for piece in pieces if isinstance(piece, Operand | Excerpt)]
@@ -107,7 +112,7 @@ def _signs(
         sum(chance * (1 - chance) for chance in chances),
         query.nearest.mean() if query.stems else 0,
         math.log1p(len(query.stems)),
-        math.log(len(encoded.input_ids) / 100),
+        math.log(tokens / 100),
         math.log(len(nodes)),
         isinstance(program, Operand),
         isinstance(solution.result, str),

@@ -57,9 +57,9 @@ def relevance(score: float | None) -> int:
     return 0 if score is None else 1 + min(max(round(score) + 6, 0), 11)
 
 
-def grade(likeness: float) -> int:
+def grade(likeness: np.ndarray) -> np.ndarray:
     """From 1 for unrelated words to 5 for the same."""
-    return 1 + sum(likeness > least for least in (0.15, 0.35, 0.55, 0.95))
+    return 1 + np.searchsorted(np.array((0.15, 0.35, 0.55, 0.95), likeness.dtype), likeness)
 
 
 def describe(operand: Operand, year: int, question: Question) -> Columns:

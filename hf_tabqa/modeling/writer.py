@@ -154,12 +154,9 @@ class Writer:
         query, vocabulary = self._query, self._query.index.vocabulary
         keys = [f"{key:.15g}" if isinstance(key, float) else key for key in self._keys]
         shown = query.alike[:, [vocabulary.get(key, 0) for key in keys[end:]]]
-        in_context = dict(zip(query.stems, map(grade, shown.max(axis=1)), strict=True))
-        in_document = dict(zip(query.stems, map(grade, query.nearest), strict=True))
-        in_question = [
-            grade(alike) * bool(key)
-            for alike, key in zip(shown.max(axis=0, initial=0), keys[end:], strict=True)
-        ]
+        in_context = dict(zip(query.stems, grade(shown.max(axis=1)), strict=True))
+        in_document = dict(zip(query.stems, grade(query.nearest), strict=True))
+        in_question = (grade(shown.max(axis=0, initial=0)) * list(map(bool, keys[end:]))).tolist()
         features[:, Columns._fields.index("likeness")] = [
             in_context.get(key, 0) for key in keys[:end]
         ] + in_question

@@ -21,7 +21,7 @@ def to_rdf_xml(text: str, syntax: OwlSyntax, source: str) -> str:
     try:
         import pyhornedowl
     except ImportError:
-        raise TabQAError(f"{source}: this syntax needs an extra: pip install 'hf-tabqa[owl]'") from None
+        raise TabQAError(f"{source}: this syntax needs an extra, as in: pip install '.[owl]'") from None
     text = _spelled_out(text, syntax)
     try:
         return pyhornedowl.open_ontology_from_string(text, syntax).save_to_string("rdf")

@@ -43,7 +43,10 @@ def objection(found: ReadOut) -> str | None:
 
 def within(readings: Sequence[Reading], classes: Sequence[Column]) -> list[Reading]:
     """The readings that keep to the classes which the question names. Any other answers another question."""
-    return [own for own in readings if not set(classes).isdisjoint(references(own.solution.program))]
+    pairs = ((reading, reading.solution.program) for reading in readings)
+    return [
+        own for own, program in pairs if program == UNANSWERABLE or set(classes) & set(references(program))
+    ]
 
 
 def _bounds(program: Program) -> Iterator[str]:

@@ -4,6 +4,7 @@ import math
 import re
 from typing import Any
 
+from hf_tabqa.documents.document import Cell, Operand
 from hf_tabqa.documents.quantities import SCALE_NAMES
 from hf_tabqa.programs.executor import Result
 from hf_tabqa.programs.language import Call, Constant, Program, walk
@@ -30,6 +31,27 @@ def as_asked(result: Any, question: str) -> Any:
         and _LONE_YEAR.fullmatch(result)
     )
     return year[1] if year else result
+
+
+def as_offered(result: Any, program: Program, question: str) -> Any:
+    """For "Ana or Ben?" the answer is one of those, also where rows are first labelled by a date or an ID."""
+    match program:
+        case Call("argmax" | "argmin", (Call("cells", rivals),)) if (
+            isinstance(result, str) and " or " in question
+        ):
+            cells = (own.fragment for own in rivals if isinstance(own, Operand))
+            paths = [[header.text for header in cell.row_path] for cell in cells if isinstance(cell, Cell)]
+            own, others = (
+                [text for path in paths if (result in path) == is_own for text in path]
+                for is_own in (True, False)
+            )
+            named = [
+                text
+                for text in own
+                if text not in others and re.search(rf"\b{re.escape(text)}\b", question, re.I)
+            ]
+            return named[0] if named and result not in named else result
+    return result
 
 
 def display(result: Result, program: Program, question: str) -> str:

@@ -9,6 +9,8 @@ from huggingface_hub import EvalResult, ModelCardData
 
 from hf_tabqa.files import write_text
 
+_MARK = "<!-- Written by an hf-tabqa trainer. Delete this line to keep your edits from being replaced. -->"
+
 _ANSWERING = """import pandas as pd
 from transformers import pipeline
 
@@ -71,6 +73,8 @@ class Card:
 
     def write(self, folder: Path, location: str) -> None:
         """`location` is what the snippet loads: a repository or a folder."""
+        if not may_write_card(folder):
+            return
         name, scores = Path(location).name or "model", self.scores.items()
         results = [(data, measure, round(value, 2)) for data, own in scores for measure, value in own.items()]
         metadata = ModelCardData(
@@ -91,6 +95,7 @@ class Card:
         base = Path(self.base).name if Path(self.base).exists() else self.base
         sections = [
             f"---\n{metadata.to_yaml()}\n---",
+            _MARK,
             f"# {name}\n\nAn hf-tabqa model on the backbone `{base}`. {self.task.summary}",
             f"```python\n{self.task.snippet.format(location=location)}\n```",
             "## Results",
@@ -103,6 +108,11 @@ class Card:
             "\n".join(f"- {limit}" for limit in self.task.limits),
         ]
         write_text(folder / "README.md", "\n\n".join(sections) + "\n")
+
+
+def may_write_card(folder: Path) -> bool:
+    """A README that someone wrote stays."""
+    return not (path := folder / "README.md").exists() or _MARK.encode() in path.read_bytes()
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:

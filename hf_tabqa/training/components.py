@@ -15,7 +15,8 @@ from transformers.trainer import TRAINING_ARGS_NAME
 
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.modeling.adapters import complete_adapter
-from hf_tabqa.training.cards import Card, Source, Task
+from hf_tabqa.modeling.model import TabQAModel
+from hf_tabqa.training.cards import Card, Source, Task, may_write_card
 
 
 class ComponentTrainer(Trainer):
@@ -46,6 +47,10 @@ class ComponentTrainer(Trainer):
             logs |= {name: fmean(value for part in parts for value in part.get(name, ())) for name in names}
             self._components.clear()
         super().log(logs, *args, **kwargs)
+
+    def _load_best_model(self) -> None:
+        self.scores.clear()  # they were of the last weights
+        super()._load_best_model()
 
     def report(self, prefix: str, scores: dict[str, float]) -> dict[str, float]:
         self.scores[f"{prefix} split"] = scores
@@ -81,10 +86,14 @@ class ComponentTrainer(Trainer):
             self.card().write(folder, model_name or self.args.hub_model_id or folder.name)
 
     def push_to_hub(self, commit_message: str = "End of training", **_: Any) -> Any:
-        """Uploads the model and its card, and nothing else that the output folder holds."""
+        """Uploads the model, with any adapter merged, and its card. The output folder stays at home."""
         with tempfile.TemporaryDirectory() as folder:
-            self.save_model(folder, _internal_call=True)
-            return self.upload(Path(folder), commit_message) if self.is_world_process_zero() else None
+            self.save_model(str(saved := Path(folder, "saved")), _internal_call=True)
+            if not self.is_world_process_zero():
+                return None
+            if isinstance(self.accelerator.unwrap_model(self.model), PeftModel):
+                TabQAModel.from_pretrained(saved).save_pretrained(saved := Path(folder, "merged"))
+            return self.upload(saved, commit_message)
 
     def publish(self, folder: Path, location: str | Path) -> None:
         """Write the card of a finished model that will stand at `location`, and push it if that is asked."""
@@ -92,6 +101,8 @@ class ComponentTrainer(Trainer):
             self.upload(folder)
         else:
             self.card().write(folder, Path(location).name)
+        if not may_write_card(Path(location)):
+            (folder / "README.md").unlink()
 
     def upload(self, folder: Path, commit_message: str = "End of training") -> Any:
         if not (name := self.args.hub_model_id):

@@ -90,7 +90,7 @@ def train(recipe: Recipe, args: TabQATrainingArguments) -> dict[str, float]:
     gc.freeze()  # the examples are millions of lasting objects
     trainer.train(resume_from_checkpoint=checkpoint)
     # Only saving gathers a model that is sharded over processes.
-    trained = Path(args.output_dir, "adapter" if recipe.lora_rank else "trained")
+    trained = Path(args.output_dir, "adapter" if recipe.lora_rank else ".trained")
     trainer.save_model(str(trained), _internal_call=True)
     if not trainer.is_world_process_zero():
         return {}
@@ -120,7 +120,7 @@ def _finish(trainer: TabQATrainer, trained: Path, cases: list[Case], recipe: Rec
     trainer.scores = scores_by_origin(cases, verdicts)
     with staged(output / "model") as staging:
         model.save_pretrained(staging)
-        trainer.publish(staging, "model")
+        trainer.publish(staging, output / "model")
     if recipe.save_difference:
         save_difference(model, output / "difference")
         trainer.card().write(output / "difference", "difference")

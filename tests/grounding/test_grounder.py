@@ -51,6 +51,21 @@ def test_what_the_document_spells_itself_is_left_alone(foods):
         assert ground(foods, question, grid)[::2] == (question, ())
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What was revenue in 2024?",
+        "What did rent cost?",
+        "What were admin costs?",
+        "Total costs and net income?",
+    ],
+)
+def test_words_that_only_resemble_a_class_are_left_alone(question):
+    rows = ("Revenue ($000)", "Rent", "Salaries", "Administration", "Net income", "Total costs")
+    source = document([["Line", "2024"], *([name, str(7**at)] for at, name in enumerate(rows))])
+    assert not Grounder(load_ontology(ROOT / "examples" / "accounts.ttl"))(question, source).links
+
+
 def test_a_class_of_columns_is_spelled_out(foods):
     grid = [["Year", "Milk", "Brie", "Mango"], ["2023", "1", "2", "3"], ["2024", "4", "5", "6"]]
     assert ground(foods, "Total dairy products in 2024?", grid).question == "Total Milk and Brie in 2024?"

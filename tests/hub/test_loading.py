@@ -116,7 +116,7 @@ def test_models_trainers_and_exports_go_to_a_hub_and_come_back(outside, tmp_path
         model.push_to_hub("team/model")
         hub = dict(push_to_hub=True, hub_model_id="team/tuned")
         args = TabQATrainingArguments("run", max_steps=1, learning_rate=1e-5, **hub)
-        trainer = TabQATrainer(model, args, examples(), examples())
+        trainer = TabQATrainer(model, args, examples(), examples(), lora_rank=2)
         trainer.train()
         trainer.evaluate()
         trainer.push_to_hub()
@@ -138,6 +138,7 @@ def test_models_trainers_and_exports_go_to_a_hub_and_come_back(outside, tmp_path
         assert outside(WITHOUT_PACKAGE + ASK, "team/exported", **variables).split()[-1] == "7284.0"
     tuned = hub.repositories["team/tuned"]
     assert {name.rpartition(".")[2] for name in tuned} == {"json", "md", "safetensors"}
+    assert "model.safetensors" in tuned
     assert b"model-index" in tuned["README.md"] and b"team/tuned" in tuned["README.md"]
 
 

@@ -5,7 +5,7 @@ import pytest
 from hf_tabqa import Answerer, TabQAModel, TabQATrainer, TabQATrainingArguments
 from hf_tabqa.programs.grammar import SYMBOLS
 from hf_tabqa.programs.rendering import source
-from tests.samples import STORED, examples
+from tests.samples import ROOT, STORED, examples
 
 GIVEN = {
     "growth(5829, 5735)": 0.9986,
@@ -40,3 +40,9 @@ def test_training_it_further_upgrades_it_and_keeps_what_it_knew(tmp_path):
     config = json.loads((tmp_path / "model" / "config.json").read_text())
     assert (config["format_version"], set(config["symbols"])) == (2, set(SYMBOLS))
     assert list(answers(TabQAModel.from_pretrained(tmp_path / "model"))) == list(GIVEN)
+
+
+def test_a_stored_adapter_of_format_2_gives_the_answers_it_gave(monkeypatch):
+    monkeypatch.chdir(ROOT)  # it names its base from here
+    model = TabQAModel.from_pretrained(folder := STORED.with_name("adapter-2"))
+    assert answers(model) == pytest.approx(json.loads((folder / "expected.txt").read_text()), abs=2e-4)

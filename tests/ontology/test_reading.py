@@ -93,7 +93,7 @@ def test_a_broken_file_gets_its_line_and_cause(tmp_path, text, cause):
 def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyhornedowl", None)
     (tmp_path / "a.obo").write_text("[Term]\nid: X:1")
-    with pytest.raises(TabQAError, match=r"hf-tabqa\[owl\]"):
+    with pytest.raises(TabQAError, match=r"\.\[owl\]"):
         project(tmp_path / "a.obo")
 
 

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hf_tabqa import read
+from hf_tabqa.programs.display import as_offered
 from hf_tabqa.programs.executor import execute
 from hf_tabqa.programs.language import Refusal
 from hf_tabqa.programs.parser import parse
@@ -142,3 +143,9 @@ def test_groups_and_filters_agree_with_pandas(rows):
     parsed, sums = read(frame), frame.groupby("Region")["Amount"].sum()
     assert dict(execute(parse(f"breakdown(group_sum({AMOUNT}, {REGION}))", parsed))) == sums.to_dict()
     assert execute(parse(f'sum(where_equal({AMOUNT}, {REGION}, "{rows[0][0]}"))', parsed)) == sums[rows[0][0]]
+
+
+def test_a_choice_is_answered_with_one_of_the_names_offered():
+    program = parse("argmax(cells(80, 300))", document(LOG))
+    assert as_offered(execute(program), program, "Which was larger, South or east?") == "East"
+    assert as_offered(execute(program), program, "Which was larger?") == "2024-03-20"

@@ -38,3 +38,9 @@ def test_a_bad_recipe_names_its_fault(tmp_path, text, cause):
     (tmp_path / "r.yaml").write_text(text)
     with pytest.raises(TabQAError, match=cause):
         read_recipe(tmp_path / "r.yaml")
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "recipes" / "gpu").iterdir()), ids=lambda path: path.stem)
+def test_the_gpu_recipes_can_be_read(path):
+    recipe, args = read_recipe(path)
+    assert path.stem in recipe.backbone and args.output_dir == f"runs/{path.stem}"

@@ -2,8 +2,9 @@ import math
 
 import pytest
 import torch
+from huggingface_hub import ModelCard
 
-from hf_tabqa import TabQATrainer, TabQATrainingArguments
+from hf_tabqa import TabQAModel, TabQATrainer, TabQATrainingArguments
 from tests.samples import BART, FLAN, examples
 
 COMPONENTS = ["generation_loss", "sentence_loss", "row_loss", "column_loss", "value_loss"]
@@ -113,3 +114,36 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(trainer_of, tmp_path, lor
     resumed = trainer_of(**settings)
     resumed.train(resume_from_checkpoint=str(tmp_path / "checkpoint-5"))
     torch.testing.assert_close(resumed.model.state_dict(), unbroken.model.state_dict(), atol=0, rtol=0)
+
+
+def test_tables_as_triples_add_their_loss_which_falls_and_their_heads_are_saved(trainer_of, tmp_path):
+    trainer = trainer_of(max_steps=60, learning_rate=1e-2, generation_weight=1.0, triples_weight=0.5)
+    trainer.train()
+    first, *_, last = (entry for entry in trainer.state.log_history if "loss" in entry)
+    # Untrained heads say 1/2 to a true and a false triple of the one view that a flat table has.
+    assert first["triples_loss"] == pytest.approx(2 * math.log(2), abs=0.01) and "row_loss" not in first
+    assert first["loss"] == pytest.approx(first["generation_loss"] + 0.5 * first["triples_loss"], rel=1e-4)
+    assert last["triples_loss"] < 0.9 * first["triples_loss"]
+    trainer.save_model(tmp_path / "model")
+    torch.testing.assert_close(
+        TabQAModel.from_pretrained(tmp_path / "model").state_dict(), trainer.model.state_dict()
+    )
+
+
+def test_gradient_checkpointing_leaves_the_update_as_it_is(trainer_of):
+    trainers = [trainer_of(max_steps=2, optim="sgd", activation_checkpointing=on) for on in (False, True)]
+    for trainer in trainers:
+        trainer.train()
+    torch.testing.assert_close(*(trainer.model.state_dict() for trainer in trainers))
+
+
+def test_saving_replaces_its_own_card_and_no_other_readme(trainer_of, tmp_path):
+    trainer, card = trainer_of(), tmp_path / "README.md"
+    trainer.save_model()
+    assert "not been evaluated" in card.read_text()
+    accuracy = trainer.evaluate()["eval_execution_accuracy"]
+    trainer.save_model()
+    assert [result.metric_value for result in ModelCard.load(card).data.eval_results] == [accuracy]
+    card.write_text("My notes")
+    trainer.save_model()
+    assert card.read_text() == "My notes"
