@@ -1,7 +1,10 @@
-# The model in hf_tabqa/pretrained/, which is a copy of <output_dir>/difference. It continues finqa.yaml.
-model: runs/finqa/difference
+# The model in hf_tabqa/pretrained/, which is a copy of <output_dir>/difference. It continues joint.yaml.
+model: runs/joint/difference
 benchmarks: finqa, tatqa, hitab
-synthetic_questions: 24000
+questions: recipes/written
+question_repeats: 3
+held_out_share: 0.05
+synthetic_questions: 11000
 crowded_share: 0.06
 save_difference: true
 
@@ -9,20 +12,18 @@ refit_retriever: true
 word_encoder: sentence-transformers/all-MiniLM-L6-v2
 retriever_epochs: 4
 retriever_folds: 2
-min_probability: 0.003
-most_candidates: 20
 
 output_dir: runs/default
-seed: 42
-num_train_epochs: 2.6
-per_device_train_batch_size: 24
-learning_rate: 5.0e-4
-warmup_steps: 100
+seed: 43
+num_train_epochs: 1.5
+per_device_train_batch_size: 32
+learning_rate: 3.0e-4
+warmup_steps: 60
 weight_decay: 0.01
 word_dropout: 0.06
 generation_weight: 0.9
 
-logging_steps: 100
+logging_steps: 50
 save_strategy: steps
-save_steps: 600
-save_total_limit: 2
+save_steps: 200
+save_total_limit: 5

@@ -15,7 +15,7 @@ from hf_tabqa.programs.language import Constant, Excerpt, Reference, references,
 from hf_tabqa.retrieval.candidates import Kind, Retrieved
 from hf_tabqa.retrieval.conditions import overlooked
 from hf_tabqa.retrieval.index import index_of
-from hf_tabqa.retrieval.query import Query
+from hf_tabqa.retrieval.query import SHORTLIST, Query
 
 SIGNS = (
     "bias",
@@ -37,6 +37,9 @@ SIGNS = (
     "from_sentences",
     "nested_headers",
     "only_tables",
+    "odds_on_tables",
+    "numbers_in_text",
+    "numbers_in_cells",
 )
 """What a model's calibration weighs."""
 
@@ -103,9 +106,11 @@ def _signs(
     fragments = [piece.fragment for piece in pieces if isinstance(piece, Operand | Excerpt)]
     cells = [fragment for fragment in fragments if isinstance(fragment, Cell)]
     chances = [1 / (1 + math.exp(-max(found.score, -30))) for found in retrieved]
+    odds, by_kind = math.log(probability / (1 - probability)), query.index.by_kind
+    only_tables = len(by_kind[Kind.SENTENCE]) < 2
     values = (
         1,
-        math.log(probability / (1 - probability)),
+        odds,
         math.log(probability),
         max(min(support, default=0), -6),
         min(max(support, default=0), 6),
@@ -122,6 +127,11 @@ def _signs(
         any(isinstance(node, Constant) for node in nodes),
         any(not isinstance(fragment, Cell | Header | Question) for fragment in fragments),
         any(len(cell.row_path) + len(cell.column_path) > 2 for cell in cells),
-        len(query.index.by_kind[Kind.SENTENCE]) < 2,
+        only_tables,
+        odds * only_tables,
+        *(
+            math.log1p(min(len(by_kind[kind]), SHORTLIST[kind]))
+            for kind in (Kind.TEXT_NUMBER, Kind.CELL_NUMBER)
+        ),
     )
     return dict(zip(SIGNS, map(float, values), strict=True))

@@ -10,7 +10,7 @@ from hf_tabqa.modeling.model import TabQAModel
 from hf_tabqa.training.mixture import Case
 
 _FEWEST = 200  # answers; a fit to fewer would be noise
-_RIDGE, _STEPS = 1.0, 25
+_RIDGE, _STEPS = 5.0, 25
 
 
 def calibrate(model: TabQAModel, cases: Sequence[Case], *, fit: bool = True) -> list[bool]:
