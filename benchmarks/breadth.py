@@ -85,7 +85,9 @@ def commands(folder: Path) -> None:
 def _commands(folder: Path, factor: int) -> dict[str, tuple]:
     write_sheet(sheet := folder / "sheet.csv", ROWS * factor)
     (source := folder / "ontology.ttl").write_text("".join(ontology(CLASSES * factor)))
-    (pairs := folder / "pairs.tsv").write_text("".join(f"C{n}\tC0\n" for n in range(1, 4)))
+    (pairs := folder / "pairs.tsv").write_text(
+        "".join(f"urn:example:C{n}\turn:example:C0\n" for n in range(1, 4))
+    )
     gold = {"question": "what was the change in sales?", "program": "subtract(9, 7)", "exe_ans": 2}
     page = {
         "pre_text": ["costs rose ."] * 20,

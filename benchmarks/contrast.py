@@ -36,6 +36,7 @@ VARIANTS = {
         "all": (3, {}),
         "sentence only": (1, {"row_weight": 0.0, "column_weight": 0.0, "value_weight": 0.0}),
         "fine-grained only": (1, {"sentence_weight": 0.0}),
+        "all, λ = 0.95": (3, {"generation_weight": 0.95}),
     },
     "hitab": {
         "hierarchical": (1, {}),
@@ -43,7 +44,7 @@ VARIANTS = {
         "hierarchical, tables as triples": (1, {"triples_weight": 0.2}),
     },
 }
-"""Each variant's number of seeds and its settings. The first is what the others are compared with."""
+"""Each variant's number of seeds and its settings. The others are compared with the first. λ is 0.8."""
 
 
 def verdicts(examples, cases, output: Path, steps: int, seed: int, settings: dict) -> list[bool]:
@@ -52,7 +53,9 @@ def verdicts(examples, cases, output: Path, steps: int, seed: int, settings: dic
     model = TabQAModel.from_backbone(shipped.backbone, 2, shipped.backbone_revision)
     model.processor = TabQAProcessor.from_pretrained(DEFAULT_MODEL)
     schedule = {"max_steps": steps, "warmup_steps": steps // 10, "per_device_train_batch_size": BATCH}
-    args = TabQATrainingArguments(str(output), seed=seed, save_strategy="no", **schedule, **settings)
+    args = TabQATrainingArguments(
+        str(output), seed=seed, save_strategy="no", **schedule, **{"generation_weight": 0.8} | settings
+    )
     with redirect_stdout(sys.stderr):
         TabQATrainer(model, args, random.Random(seed).sample(examples, steps * BATCH)).train()
     answerer = Answerer(model, compiled=True)

@@ -41,7 +41,7 @@ def main(sizes: list[int]) -> None:
             source.write_text("".join(ontology(size)))
             for name, *options in (
                 ("train", source, "--output", model),
-                ("suggest", model, "--entity", "C9"),
+                ("suggest", model, "--entity", "urn:example:C9"),
             ):
                 seconds, megabytes = command("onto", name, *options)
                 print(f"{name}, {size:,} classes: {seconds:.1f} s, {megabytes:.0f} MB", flush=True)

@@ -34,12 +34,13 @@ def main() -> None:
     parser.add_argument("--data", type=Path)
     parser.add_argument("--model", default=DEFAULT_MODEL)
     parser.add_argument(
-        "--batches", type=int, default=4, help=f"how many times {BATCH} dev questions to draw"
+        "--batches", type=int, default=3, help=f"how many times {BATCH} dev questions to draw"
     )
     options = parser.parse_args()
     torch.set_num_threads(threads := thread_count())
     answerer, benchmark = Answerer(options.model), BENCHMARKS[options.dataset]
     peers = {"generate": Generate(), "CTranslate2": CTranslate2(threads)}
+    peers["CTranslate2, one thread"] = CTranslate2(1)  # which can be its fastest, on so small a model
     batched = peers | {"CTranslate2, a worker a thread": CTranslate2(threads, workers=threads)}
     tokenizer = peers["generate"].tokenizer
     records = random.Random(0).sample(list(benchmark.builder.load(options.data, "dev")), 10 * BATCH)

@@ -4,6 +4,7 @@ benchmarks: none
 question_repeats: 2
 held_out_share: 0.2
 synthetic_questions: 200 # so that it keeps the kinds of question that yours lack
+min_probability: 1.0e-6 # the retriever is not trained, so it must also pass cells that your words do not name
 
 output_dir: runs/finetuned
 num_train_epochs: 3

@@ -1,7 +1,7 @@
 """Writes a model with the code that runs it."""
 
 import json
-import shutil
+import re
 from pathlib import Path
 
 from huggingface_hub.constants import REPOCARD_NAME
@@ -58,4 +58,15 @@ def export(model: str | Path, output: str | Path) -> None:
         for name, source in sources.items():
             (staging / f"{name}.py").write_text(source, "utf-8")
         if (card := local_folder(model) / REPOCARD_NAME).exists():
-            shutil.copyfile(card, staging / REPOCARD_NAME)
+            (staging / REPOCARD_NAME).write_text(_readdressed(card.read_text("utf-8"), output.name), "utf-8")
+
+
+def _readdressed(card: str, name: str) -> str:
+    """With its snippet loading the export."""
+    card = re.sub(
+        r"(?<=, model=)'[^']*'(?:, trust_remote_code=True)?",
+        lambda _: f"{name!r}, trust_remote_code=True",
+        card,
+    )
+    card = re.sub(r"(?<=Completer\()'[^']*'", lambda _: repr(name), card)
+    return card.replace("import hf_tabqa  # registers the task\n\n", "")

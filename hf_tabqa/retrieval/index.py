@@ -76,6 +76,7 @@ class Index:
         self.tables: dict[tuple[str, int | None], Table] = {}
         self.order: dict[Passage | Table, int] = {block: at for at, block in enumerate(document.blocks)}
         self.categories: dict[tuple[Table, str], list[str]] = {}  # by their longest stem
+        self.traits: dict[int, np.ndarray] = {}  # of the candidates that have been scored
         self._rows: dict[tuple[str, int | None, int | None], tuple[int, Row]] = {}
         self._words: list[int] = []
         self._ranges = [(0, 0)]

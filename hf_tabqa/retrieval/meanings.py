@@ -47,7 +47,8 @@ def likeness(
     stems = [stem(word) for word in words]
     alike = np.zeros((len(words), len(vocabulary)), dtype=np.float32)
     rows, vectors = meanings.of(stems)
-    cosines = (vectors @ known[1].T - _UNRELATED) / (1 - _UNRELATED)
+    # Not a matrix product: on a long report it would wake BLAS's threads, which then spin beside the encoder.
+    cosines = (np.einsum("wd,vd->wv", vectors, known[1]) - _UNRELATED) / (1 - _UNRELATED)
     alike[np.ix_(rows, known[0])] = cosines.clip(0, _NEAREST)
     initials = "".join(word[0].lower() for word in words)
     for at, word in enumerate(words):

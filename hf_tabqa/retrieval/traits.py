@@ -9,14 +9,22 @@ from hf_tabqa.documents.document import Line, Operand
 from hf_tabqa.documents.periods import is_day
 from hf_tabqa.documents.profiles import Content, profile_of
 from hf_tabqa.retrieval.candidates import Candidate, Kind
-from hf_tabqa.retrieval.index import Index
+from hf_tabqa.retrieval.index import Index, Standing
 
 _FIRST_KINDS = Kind.KEY  # format 1 knew those before it
 _NUMBER_TRAITS, _LINE_TRAITS = 12, 9
+_FIRST_TRAITS = _FIRST_KINDS + 2 * len(Standing().position) + _NUMBER_TRAITS
 
 
 def traits(index: Index, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Those of format 1, and the later ones."""
+    """Those of format 1, and the later ones. Each candidate's are computed once."""
+    if new := [at for at in chosen.tolist() if at not in index.traits]:
+        index.traits.update(zip(new, _computed(index, np.array(new)), strict=True))
+    rows = np.array([index.traits[at] for at in chosen.tolist()])
+    return rows[:, :_FIRST_TRAITS], rows[:, _FIRST_TRAITS:]
+
+
+def _computed(index: Index, chosen: np.ndarray) -> np.ndarray:
     standings = [index.standings[at] for at in chosen]
     describe = lru_cache(maxsize=None)(lambda line: _line_traits(index, line))
     kinds = np.eye(len(Kind))[index.kinds[chosen]]
@@ -25,10 +33,8 @@ def traits(index: Index, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     lines = np.array([(describe(down.line), describe(across.line)) for down, across in standings])
     # Whether a number is the lowest or the highest of its row and of its column.
     extremes = (lines[:, :, :2] == index.values[chosen, None, None]).reshape(len(chosen), -1)
-    return (
-        np.hstack([kinds[:, :_FIRST_KINDS], positions, numbers]),
-        np.hstack([kinds[:, _FIRST_KINDS:], extremes, lines[:, :, 2:].reshape(len(chosen), -1)]),
-    )
+    later = kinds[:, _FIRST_KINDS:], extremes, lines[:, :, 2:].reshape(len(chosen), -1)
+    return np.hstack([kinds[:, :_FIRST_KINDS], positions, numbers, *later], dtype=np.float32)
 
 
 def _line_traits(index: Index, line: Line | None) -> tuple[float, ...]:
