@@ -63,10 +63,7 @@ def export(model: str | Path, output: str | Path) -> None:
 
 def _readdressed(card: str, name: str) -> str:
     """With its snippet loading the export."""
-    card = re.sub(
-        r"(?<=, model=)'[^']*'(?:, trust_remote_code=True)?",
-        lambda _: f"{name!r}, trust_remote_code=True",
-        card,
-    )
-    card = re.sub(r"(?<=Completer\()'[^']*'", lambda _: repr(name), card)
+    quoted = r"""(?:'[^']*'|"[^"]*")(?:, trust_remote_code=True)?"""
+    card = re.sub(rf"(?<=, model=){quoted}", lambda _: f"{name!r}, trust_remote_code=True", card)
+    card = re.sub(rf"(?<=Completer\(){quoted}", lambda _: repr(name), card)
     return card.replace("import hf_tabqa  # registers the task\n\n", "")

@@ -94,7 +94,7 @@ class Answerer:
 
     def answer_all(self, asked: Iterable[tuple[Sources, str]], top: int = 1) -> Iterator[Answer]:
         """The answers that the pairs would get alone, in their order, but sooner."""
-        return self.engine.each(lambda pair: self(*pair, top), asked)
+        return self.engine.each(lambda pair: self(pair[0], pair[1], top), asked)
 
 
 def _grounder(ontology: str | Path) -> Any:

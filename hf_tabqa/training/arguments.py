@@ -40,7 +40,7 @@ class CommonArguments(TrainingArguments):
 class TabQATrainingArguments(CommonArguments):
     """L = λ·L_gen + (1 − λ)·(w_s·L_sentence + w_r·L_row + w_c·L_column + w_v·L_value)."""
 
-    generation_weight: float = setting(0.8, "λ. At 1, contrast is off.")
+    generation_weight: float = setting(0.95, "λ. At 1, contrast is off.")
     sentence_weight: float = setting(1.0, "The weight of the cell-sentence loss.")
     row_weight: float = setting(1.0, "The weight of the row-header loss.")
     column_weight: float = setting(1.0, "The weight of the column-header loss.")

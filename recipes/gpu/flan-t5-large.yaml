@@ -19,7 +19,6 @@ per_device_train_batch_size: 16
 learning_rate: 1.5e-4
 warmup_steps: 0.03
 weight_decay: 0.01
-generation_weight: 0.9
 ddp_timeout: 7200 # the other processes wait while the first fits the retriever
 
 logging_steps: 100
