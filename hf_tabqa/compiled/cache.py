@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -88,6 +89,6 @@ def _state(model: "TabQAModel") -> Iterable[bytes]:
 def _digest(parts: Iterable[bytes]) -> str:
     """Graphs also depend on the code that was traced, and on the runtime."""
     digest = hashlib.sha256(onnxruntime.__version__.encode())
-    for part in (*(Path(__file__).parents[1].joinpath(name).read_bytes() for name in _TRACED), *parts):
+    for part in chain((Path(__file__).parents[1].joinpath(name).read_bytes() for name in _TRACED), parts):
         digest.update(part)
     return digest.hexdigest()[:32]

@@ -11,7 +11,7 @@ from hf_tabqa.data.split_files import GRID, TEXT, TEXTS, Record, SplitFiles, lis
 from hf_tabqa.documents.builder import DocumentBuilder
 from hf_tabqa.documents.finqa import add_finqa, check_page, restore
 from hf_tabqa.documents.question import read_question
-from hf_tabqa.errors import TabQAError
+from hf_tabqa.errors import TabQAError, located
 from hf_tabqa.programs.executor import Result
 from hf_tabqa.programs.language import ProgramError
 
@@ -65,10 +65,8 @@ def _flatten(raw: Any, where: str) -> Record:
     if not isinstance(qa.get("program"), str | None):
         raise TabQAError(f"{where}: 'qa.program' must be a string")
     answer = None if qa.get("exe_ans") is None else str(qa["exe_ans"])
-    try:
+    with located(where):
         _answer(answer)
-    except TabQAError as error:
-        raise TabQAError(f"{where}: {error}") from None
     page = {field: raw[field] for field in ("pre_text", "table", "post_text")}
     return {
         "id": raw["id"],

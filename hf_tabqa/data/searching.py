@@ -53,9 +53,9 @@ def letters(text: str) -> str:
 
 def spanning(passage: Passage, text: str) -> Program | None:
     """The run of a sentence's words that spells `text`."""
-    found = [word for word in words_of(passage) if letters(word.text)]
+    found, wanted = [word for word in words_of(passage) if letters(word.text)], letters(text)
     for first in range(len(found)):
-        rest, last = letters(text), first
+        rest, last = wanted, first
         while last < len(found) and rest.startswith(own := letters(found[last].text)) and rest:
             rest, last = rest[len(own) :], last + 1
         if not rest:

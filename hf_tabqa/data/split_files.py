@@ -9,7 +9,7 @@ import datasets
 
 from hf_tabqa.data.publishing import Publishable
 from hf_tabqa.documents.question import read_question
-from hf_tabqa.errors import TabQAError
+from hf_tabqa.errors import TabQAError, located
 from hf_tabqa.files import read_json
 
 SPLITS = ("train", "dev", "test")
@@ -79,10 +79,8 @@ class SplitFiles(Publishable):
         """The records of one file."""
         records: dict[str, Record] = {}
         for where, record in cls.flatten(path):
-            try:
+            with located(where):
                 read_question(record["question"])
-            except TabQAError as error:
-                raise TabQAError(f"{where}: {error}") from None
             if records.setdefault(record["id"], record) is not record:
                 raise TabQAError(f"{where}: the id '{record['id']}' is used twice")
         if not records:

@@ -61,7 +61,8 @@ class Grounder:
                 apart.append(named) if apart[-1].keys() & named.keys() else apart[-1].update(named)
         if not classes:
             return Grounded(question, document, tuple(links))
-        return Grounded(question, *_classified(document, classes, tuple(links)))
+        document, added = _classified(document, classes)
+        return Grounded(question, document, tuple(links), added)
 
     def _links(self, term: Term, line: Labels, members: Sequence[Label], is_same: bool) -> list[Link]:
         def link(label: Label) -> Link:
@@ -104,8 +105,8 @@ def _meant(term: Term, lines: Sequence[Labels]) -> tuple[Labels | None, list[Lab
 
 
 def _classified(
-    document: Document, classes: Mapping[tuple[Table, Column], list[dict[str, str]]], links: tuple[Link, ...]
-) -> tuple[Document, tuple[Link, ...], tuple[Column, ...]]:
+    document: Document, classes: Mapping[tuple[Table, Column], list[dict[str, str]]]
+) -> tuple[Document, tuple[Column, ...]]:
     tables: dict[object, Table] = {}
     added = []
     for (table, column), namings in classes.items():
@@ -113,7 +114,7 @@ def _classified(
             grown = tables.get(table, table)
             added.append(_class_column(column, named))
             tables[table] = replace(grown, keys=(*grown.keys, added[-1]))
-    return Document(tuple(tables.get(block, block) for block in document.blocks)), links, tuple(added)
+    return Document(tuple(tables.get(block, block) for block in document.blocks)), tuple(added)
 
 
 def _class_column(labels: Column, named: Mapping[str, str]) -> Column:

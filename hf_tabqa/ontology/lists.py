@@ -3,13 +3,12 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 
 from hf_tabqa.documents.delimited import read_rows
-from hf_tabqa.errors import TabQAError
+from hf_tabqa.errors import TabQAError, located
 from hf_tabqa.files import read_text
 from hf_tabqa.ontology.entities import Kind
 from hf_tabqa.ontology.lookup import Lookup, is_iri
@@ -110,11 +109,3 @@ def entries(path: Path, lookup: Lookup, *, may_be_empty: bool = False) -> Iterat
             logger.warning("%s names no entity, and is taken for a heading.", where)
     if not begun and not may_be_empty:
         raise TabQAError(f"{path}: names no entity of the ontology")
-
-
-@contextmanager
-def located(where: str) -> Iterator[None]:
-    try:
-        yield
-    except TabQAError as error:
-        raise TabQAError(f"{where}: {error}") from None

@@ -9,7 +9,7 @@ from typing import Any
 
 from hf_tabqa.documents.entries import read_entries
 from hf_tabqa.documents.question import read_question
-from hf_tabqa.errors import TabQAError
+from hf_tabqa.errors import TabQAError, located
 from hf_tabqa.files import replacing
 from hf_tabqa.pipelines.answer import Answer
 
@@ -22,10 +22,8 @@ def read_questions(path: Path) -> list[str]:
     """One a line; a column "question" of a CSV or TSV file; or JSON strings or objects with that field."""
     entries = read_entries(path)
     for number, entry in entries.items():
-        try:
+        with located(f"{path}, entry {number}"):
             read_question(entry["question"])
-        except TabQAError as error:
-            raise TabQAError(f"{path}, entry {number}: {error}") from None
     return [entry["question"] for entry in entries.values()]
 
 

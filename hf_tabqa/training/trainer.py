@@ -16,6 +16,7 @@ from hf_tabqa.memory import collection_paused
 from hf_tabqa.metrics.benchmarks import BENCHMARKS
 from hf_tabqa.modeling.adapters import with_lora
 from hf_tabqa.modeling.confidence import read_out
+from hf_tabqa.modeling.contrast import Granularity
 from hf_tabqa.modeling.model import TabQAModel
 from hf_tabqa.modeling.processor import TabQAProcessor
 from hf_tabqa.training.arguments import TabQATrainingArguments
@@ -31,7 +32,7 @@ logger = logging.getLogger(__name__)
 _LICENCES = {own.builder.TITLE: own.builder.LICENSE for own in BENCHMARKS.values()} | {
     synthetic.ORIGIN: "Apache-2.0; some are over the other data's tables"
 }
-_CONTRASTS = ("sentence", "row", "column", "value")
+_CONTRASTS = [granularity.name.lower() for granularity in Granularity]
 
 
 class TabQATrainer(ComponentTrainer):

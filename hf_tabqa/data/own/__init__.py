@@ -14,7 +14,7 @@ from hf_tabqa.documents.document import Document
 from hf_tabqa.documents.entries import Entry, read_entries
 from hf_tabqa.documents.question import read_question
 from hf_tabqa.documents.sources import read
-from hf_tabqa.errors import TabQAError
+from hf_tabqa.errors import TabQAError, located
 from hf_tabqa.files import is_strings
 from hf_tabqa.programs.executor import Result, execute
 from hf_tabqa.programs.language import UNANSWERABLE, ProgramError
@@ -50,10 +50,8 @@ def read_examples(path: str | Path) -> list[OwnExample]:
     document = cache(lambda *names: read([path.parent / name for name in names]))
     for number, entry in read_entries(path).items():
         name = f"{path}, entry {number}"
-        try:
+        with located(name):
             examples.append(_example(name, entry, document))
-        except TabQAError as error:
-            raise TabQAError(f"{name}: {error}") from None
     return examples
 
 

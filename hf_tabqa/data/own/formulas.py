@@ -101,10 +101,9 @@ class _Reader:
         if not (address := _RANGE.fullmatch(leaf)):
             return [parse(leaf, self.document)]
         cells = self.cells(address)
+        named = set(cells)
         for line in self.lines() if len(cells) > 1 else ():
-            if {line.cells[at] for at in profile_of(line).counted} <= set(cells) and all(
-                cell in line.cells or cell in line.path for cell in cells
-            ):
+            if {line.cells[at] for at in profile_of(line).counted} <= named <= set(line.cells):
                 return [line]
         return [operands([cell])[0] if cell.is_number else whole(cell) for cell in cells]
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hf_tabqa.errors import TabQAError
+from hf_tabqa.errors import TabQAError, located
 from hf_tabqa.ontology.entities import Entity, Kind
-from hf_tabqa.ontology.lists import entries, located
+from hf_tabqa.ontology.lists import entries
 from hf_tabqa.ontology.lookup import THINGS, Lookup, new_term
 from hf_tabqa.ontology.ontology import HIERARCHY, RELATION, TAIL, VIEW, VIEWS, Ontology
 from hf_tabqa.ontology.reasoning import Reasoner
