@@ -19,6 +19,7 @@ _IDENTIFIER = re.compile(
     re.IGNORECASE,
 )
 _OVER_ALL = re.compile(r"\b(?:ended|ending|as (?:of|at))\b|^(?:fiscal|years?|at) |^(?:fiscal|year)$", re.I)
+_UNIT = re.compile(r"\(?(?:in )?(?:per ?cent(?:age)?|number|dollars|(?:thousand|[mb]illion)s[\w ]*)\)?", re.I)
 
 Dates = Mapping[str, Period]
 
@@ -98,10 +99,14 @@ def _is_numeric(body: Sequence[GridRow], column: int, *, first: bool) -> bool:
 
 
 def column_paths(header_rows: Sequence[GridRow], columns: Sequence[int]) -> list[HeaderPath]:
-    """An upper header spans the blank (or identical) cells to its right, within its own parent."""
+    """An upper header spans the blank (or identical) cells to its right, within its own parent.
+
+    A row of units below the headers spans them whatever their parents.
+    """
     paths: list[HeaderPath] = [() for _ in columns]
     for row in header_rows:
         parents, texts = list(paths), [row.texts[column] for column in columns]
+        is_units = all(paths) and all(map(_UNIT.fullmatch, [texts[0], *filter(None, texts)]))
         dates = read_dates(list(filter(could_be_date, texts)))
         is_upper = row is not header_rows[-1]
         if is_upper and not row.spans and (centred := _centred(row, header_rows[-1], columns)):
@@ -111,7 +116,9 @@ def column_paths(header_rows: Sequence[GridRow], columns: Sequence[int]) -> list
         current: Header | None = None
         merged_to = -1
         for index, (column, text) in enumerate(zip(columns, texts, strict=True)):
-            follows = current and is_upper and parents[index] == parents[index - 1]
+            follows = current and (
+                (is_upper and parents[index] == parents[index - 1]) or (is_units and not text)
+            )
             if not (current and (column <= merged_to or (follows and text in ("", current.text)))):
                 current = header_at(row, column, dates) if text.strip("-–—") else None
                 merged_to = (row.spans or {}).get(column, -1)
@@ -169,7 +176,8 @@ def row_labels(
         # With several label columns, a blank outer label repeats the one above it.
         inherited = {column: header for column, header in previous.items() if own and column < min(own)}
         previous = inherited | own
-        totals = bool(own) and is_total(own[max(own)].text)
+        # A total that opens its section does not end it.
+        totals = bool(own) and is_total(own[max(own)].text) and not (found and found[-1] is None)
         if parents:
             parents = _enclosing(parents, row.indent, keep_open=True)
         found.append(Labels((*(parent.header for parent in parents), *previous.values()), previous))

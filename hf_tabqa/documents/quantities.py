@@ -104,8 +104,8 @@ def parse_number(text: str, decimal: DecimalMark = "point") -> Quantity | None:
     (-3.2, 1234.5, None)
     """
     match = _IN_CELL[decimal].fullmatch(_SPACE_GROUPING.sub("\u00a0", text))
-    if not match or len(match["digits"]) > _MAX_DIGITS:
-        return None
+    if not match or len(match["digits"]) > _MAX_DIGITS or (match["digits"] == "000" and match["before"]):
+        return None  # "£000" announces thousands
     marks = match["before"] + match["after"]
     if marks.count("(") != marks.count(")"):
         return None

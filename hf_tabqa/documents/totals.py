@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 import numpy as np
 
@@ -13,6 +14,7 @@ _BARE = re.compile(r"(?:(?:grand |sub-?)?totals?|average|avg\.?|mean|median):?",
 _PERHAPS = re.compile(
     r"^$|\b(?:all|overall|sum|combined|consolidated|net|gross|year|annual|ytd|fy\d*)\b|^\d{4}$", re.IGNORECASE
 )
+_ALL = re.compile(r"(?:all|both|overall)\b", re.IGNORECASE)
 _COMPARISON = re.compile(r"\b(?:change|variance|difference|growth|increase|cagr|yoy|vs|average)\b|^%$", re.I)
 _ROUNDING = 0.002
 
@@ -27,7 +29,7 @@ def ends_in_total(path: HeaderPath) -> bool:
 
 
 def find_summaries(paths: Sequence[HeaderPath], amounts: np.ndarray, label_count: int = 1) -> frozenset[int]:
-    """The lines that are called a total, or that add up those before or under them.
+    """The lines that are called a total, or that add up those before, after or under them.
 
     Args:
         amounts: (lines, cells), with 0 for a cell that holds no amount.
@@ -40,6 +42,12 @@ def find_summaries(paths: Sequence[HeaderPath], amounts: np.ndarray, label_count
         label = path[-1].text if path else ""
         is_record = 1 < label_count <= len(path)
         summary = at in found or bool(_BARE.fullmatch(label)) or (is_total(label) and not is_record)
+        if opens := not is_record and (
+            at == 0 or (len(path) > 1 and path[:-1] != paths[at - 1][: len(path) - 1])
+        ):
+            start = at
+        if opens and not summary and _ALL.match(label):
+            summary = _adds_up_those_after(paths, amounts, at)
         if not summary and labelled and not is_record and at > 1:
             # Three records may add up by chance, so an ordinary label needs more proof.
             proven = at == len(paths) - 1 > 2 and np.count_nonzero(amounts[at]) > 1
@@ -59,6 +67,14 @@ def find_comparisons(paths: Sequence[HeaderPath]) -> frozenset[int]:
     compared = {at for at, path in enumerate(paths) if any(_COMPARISON.search(h.text) for h in path)}
     dated = [at for at, path in enumerate(paths) if at not in compared and any(h.period for h in path)]
     return frozenset(compared if len(dated) > 1 else ())
+
+
+def _adds_up_those_after(paths: Sequence[HeaderPath], amounts: np.ndarray, at: int) -> bool:
+    """Whether a line adds up the rest of its section or, at the top of a table, the first section."""
+    rest = range(at + 1, len(paths))
+    section = paths[at][:-1] or (paths[at + 1][:-1] if rest else ())
+    after = list(takewhile(lambda other: paths[other][:-1] == section, rest))
+    return len(after) > 1 and _adds_up(amounts[after].sum(axis=0), amounts[at])
 
 
 def _is_next_year(paths: Sequence[HeaderPath], at: int) -> bool:

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -93,3 +94,62 @@ def test_a_spreadsheet_error_does_not_turn_its_column_into_labels():
         )
     )
     assert (found["Tea", "2022"], found["Milk", "2023"]) == (9, 3)
+
+
+def test_a_row_of_units_holds_for_the_columns_to_its_right():
+    grid = [["", "Men", "Women", "Men", "Women"], ["", "percent", "", "number", ""], ["North", *"1234"]]
+    labels = [column.label for column in document(grid).tables[0].columns]
+    assert labels == ["Men / percent", "Women / percent", "Men / number", "Women / number"]
+
+
+def test_the_unit_of_one_column_is_not_its_neighbours():
+    grid = [["", "2023", "Change", "2024"], ["", "", "percent", ""], ["North", "4", "25", "5"]]
+    assert [c.label for c in document(grid).tables[0].columns] == ["2023", "Change / percent", "2024"]
+
+
+@pytest.mark.parametrize("corner", [("£000", ""), ("", "£000")])
+def test_a_scale_in_the_corner_is_no_amount(corner):
+    head = [[corner[0], "Month", "", "YTD", ""], [corner[1], "Actual", "Budget", "Actual", "Budget"]]
+    parsed = document([*head, ["Sales", "5", "6", "70", "80"], ["Costs", "1", "2", "30", "40"]])
+    assert values(parsed)["Sales", "YTD / Budget"] == 80
+    assert {cell.scale for cell in cells(parsed)} == {1000}
+
+
+def test_a_total_that_opens_a_section_does_not_end_it():
+    grid = [
+        ["", "2023"],
+        ["Men"],
+        ["Total cholesterol", "190"],
+        ["Glucose", "95"],
+        ["Women"],
+        ["Glucose", "90"],
+    ]
+    assert values(document(grid))["Men / Glucose", "2023"] == 95
+
+
+@pytest.mark.parametrize(
+    ("rows", "totals"),
+    [
+        ([["All regions", "12"], ["North", "5"], ["South", "7"]], ["All regions"]),
+        ([["All Saints", "11"], ["North", "5"], ["South", "7"]], []),
+        (
+            [["Men"], ["All ages", "9"], ["Young", "4"], ["Old", "5"], ["Women"], ["Old", "8"]],
+            ["Men / All ages"],
+        ),
+        (
+            [
+                ["Everyone", "40"],
+                ["Men"],
+                ["Arts", "4"],
+                ["Law", "5"],
+                ["All fields", "9"],
+                ["Women"],
+                ["Law", "8"],
+            ],
+            ["Men / All fields"],
+        ),
+    ],
+)
+def test_a_line_for_all_is_a_total_where_it_adds_up_its_section(rows, totals):
+    table = document([["", "2023"], *rows]).tables[0]
+    assert [row.label for row in table.rows if row.is_summary] == totals
