@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from hf_tabqa.documents.dates import Period, could_be_date, read_dates
@@ -58,7 +59,8 @@ def count_header_rows(rows: Sequence[GridRow], columns: Sequence[int]) -> int:
         above = rows[depth - 1]
         names = any(not is_gap(row.texts[c]) for c in rest) and not any(map(row.has_amount, columns))
         unlabelled = row.texts[first] in ("", above.texts[first]) or is_remark(row.texts[first])
-        if not (names and (unlabelled or not all(above.texts[column] for column in rest))):
+        is_units = all(row.texts[c] == "%" or _UNIT.fullmatch(row.texts[c]) for c in rest)
+        if not (names and (unlabelled or is_units or not all(above.texts[column] for column in rest))):
             return depth
     return 1
 
@@ -106,7 +108,7 @@ def column_paths(header_rows: Sequence[GridRow], columns: Sequence[int]) -> list
     paths: list[HeaderPath] = [() for _ in columns]
     for row in header_rows:
         parents, texts = list(paths), [row.texts[column] for column in columns]
-        is_units = all(paths) and all(map(_UNIT.fullmatch, [texts[0], *filter(None, texts)]))
+        is_units = all(paths) and _are_shared_units(texts)
         dates = read_dates(list(filter(could_be_date, texts)))
         is_upper = row is not header_rows[-1]
         if is_upper and not row.spans and (centred := _centred(row, header_rows[-1], columns)):
@@ -125,6 +127,12 @@ def column_paths(header_rows: Sequence[GridRow], columns: Sequence[int]) -> list
             if current and not (paths[index] and paths[index][-1].text == current.text):
                 paths[index] += (current,)
     return paths
+
+
+def _are_shared_units(texts: Sequence[str]) -> bool:
+    """Each stands once, before blanks. In "Number, Percent, (blank)" the third column just has none."""
+    is_spaced = not any(text and following for text, following in pairwise([*texts, "end"]))
+    return is_spaced and all(map(_UNIT.fullmatch, [texts[0], *filter(None, texts)]))
 
 
 def _centred(row: GridRow, lowest: GridRow, columns: Sequence[int]) -> list[int]:

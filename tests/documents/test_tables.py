@@ -102,9 +102,15 @@ def test_a_row_of_units_holds_for_the_columns_to_its_right():
     assert labels == ["Men / percent", "Women / percent", "Men / number", "Women / number"]
 
 
-def test_the_unit_of_one_column_is_not_its_neighbours():
-    grid = [["", "2023", "Change", "2024"], ["", "", "percent", ""], ["North", "4", "25", "5"]]
-    assert [c.label for c in document(grid).tables[0].columns] == ["2023", "Change / percent", "2024"]
+@pytest.mark.parametrize("units", [["", "percent", ""], ["number", "percent", ""]])
+def test_the_unit_of_one_column_is_not_its_neighbours(units):
+    grid = [["", "Stays", "Share", "Days"], ["", *units], ["North", "4", "25", "5"]]
+    assert [column.label for column in document(grid).tables[0].columns][1:] == ["Share / percent", "Days"]
+
+
+def test_a_row_of_units_beside_the_labels_heading_is_a_header():
+    grid = [["", "Agree", "Disagree"], ["Aspect", "%", "%"], ["Pay", "60", "40"], ["Hours", "70", "30"]]
+    assert values(document(grid))["Pay", "Agree / %"] == 60
 
 
 @pytest.mark.parametrize("corner", [("£000", ""), ("", "£000")])
