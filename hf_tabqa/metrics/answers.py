@@ -1,13 +1,14 @@
 """The official scorers of TAT-QA, HiTab and MultiHiertt as `evaluate` modules."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import datasets
 import evaluate
 
 from hf_tabqa.metrics import hitab_rules, multihiertt_rules, tatqa_rules
+from hf_tabqa.metrics.verdicts import Judge, percentages
 
 _INPUTS = """
 Args:
@@ -23,7 +24,7 @@ class AnswerMetric(evaluate.Metric):
 
     CITATION: ClassVar[str]
     FIELDS: ClassVar[tuple[str, ...]]
-    judge: ClassVar[Callable[[Any, Mapping[str, Any]], dict[str, float]]]
+    judge: ClassVar[Judge]
 
     def _info(self) -> evaluate.MetricInfo:
         text = datasets.Value("string")
@@ -37,14 +38,7 @@ class AnswerMetric(evaluate.Metric):
     def _compute(
         self, predictions: Sequence[str], references: Sequence[Mapping[str, Any]]
     ) -> dict[str, float]:
-        verdicts = [
-            type(self).judge(json.loads(text), gold)
-            for text, gold in zip(predictions, references, strict=True)
-        ]
-        means = {
-            name: 100 * sum(verdict[name] for verdict in verdicts) / len(verdicts) for name in verdicts[0]
-        }
-        return means | {"count": len(verdicts)}
+        return percentages(type(self).judge, map(json.loads, predictions), references)
 
 
 class TatQAMetric(AnswerMetric):

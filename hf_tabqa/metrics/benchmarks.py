@@ -1,6 +1,5 @@
 """Each benchmark's data, submission format and scorer together. A new benchmark is one more entry here."""
 
-import json
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -12,9 +11,8 @@ from hf_tabqa.data.example import Example
 from hf_tabqa.data.finqa_programs import to_finqa
 from hf_tabqa.data.split_files import Record, SplitFiles
 from hf_tabqa.errors import TabQAError
-from hf_tabqa.metrics import submissions
-from hf_tabqa.metrics.answers import HiTabMetric, MultiHierttMetric, TatQAMetric
-from hf_tabqa.metrics.finqa import FinQAMetric
+from hf_tabqa.metrics import finqa_rules, hitab_rules, multihiertt_rules, submissions, tatqa_rules
+from hf_tabqa.metrics.verdicts import Judge, percentages
 from hf_tabqa.programs.executor import Result
 from hf_tabqa.programs.language import Program, ProgramError
 
@@ -25,18 +23,18 @@ logger = logging.getLogger(__name__)
 class Benchmark:
     """
     Args:
-        metric: Its `FIELDS` are those of a record that it reads, and `judge` scores one prediction.
+        judge: The official rules, which its `evaluate` module also applies. That is seconds slower to import.
         blank: The prediction for a question that no program answers.
-        encode: A prediction as the metric takes it.
+        quick_judge: The first measure alone, where the others are slow.
     """
 
     builder: type[SplitFiles]
     to_example: Callable[..., Example]
     to_prediction: Callable[[Program, Result, Example, Record], Any]
     layout: submissions.Layout
-    metric: Any
+    judge: Judge
     blank: Any
-    encode: Callable[[Any], Any] = json.dumps
+    quick_judge: Judge | None = None
 
     def prediction(
         self, found: Iterable[tuple[Program, Result | None]], example: Example, record: Record
@@ -50,7 +48,7 @@ class Benchmark:
 
     def is_right(self, prediction: Any, record: Record) -> bool:
         """By the benchmark's first measure."""
-        return bool(next(iter(self.metric.judge(prediction, record).values())))
+        return bool(next(iter((self.quick_judge or self.judge)(prediction, record).values())))
 
     def check_gold(self, records: Sequence[Record]) -> None:
         for record in records:
@@ -68,10 +66,7 @@ class Benchmark:
             logger.warning(
                 "%d questions have no prediction, and %d predictions have no question.", missing, extra
             )
-        return self.metric(keep_in_memory=True).compute(
-            predictions=[self.encode(submission.get(record["id"])) for record in records],
-            references=[{field: record[field] for field in self.metric.FIELDS} for record in records],
-        )
+        return percentages(self.judge, (submission.get(record["id"]) for record in records), records)
 
 
 BENCHMARKS = {
@@ -80,22 +75,22 @@ BENCHMARKS = {
         finqa.to_example,
         lambda program, _result, _example, record: to_finqa(program, record["table"]),
         submissions.FINQA,
-        FinQAMetric,
+        finqa_rules.judge,
         blank=["EOF"],
-        encode=lambda tokens: tokens or ["EOF"],
+        quick_judge=finqa_rules.judge_execution,
     ),
     "tatqa": Benchmark(
-        tatqa.TatQA, tatqa.to_example, tatqa.to_prediction, submissions.TATQA, TatQAMetric, [[], ""]
+        tatqa.TatQA, tatqa.to_example, tatqa.to_prediction, submissions.TATQA, tatqa_rules.judge, [[], ""]
     ),
     "hitab": Benchmark(
-        hitab.HiTab, hitab.to_example, hitab.to_prediction, submissions.HITAB, HiTabMetric, []
+        hitab.HiTab, hitab.to_example, hitab.to_prediction, submissions.HITAB, hitab_rules.judge, []
     ),
     "multihiertt": Benchmark(
         multihiertt.MultiHiertt,
         multihiertt.to_example,
         multihiertt.to_prediction,
         submissions.MULTIHIERTT,
-        MultiHierttMetric,
+        multihiertt_rules.judge,
         blank={"predicted_ans": "", "predicted_program": []},
     ),
 }

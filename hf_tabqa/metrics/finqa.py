@@ -6,7 +6,8 @@ from typing import Any
 import datasets
 import evaluate
 
-from hf_tabqa.metrics.finqa_rules import run, same_program, tokenize
+from hf_tabqa.metrics.finqa_rules import judge
+from hf_tabqa.metrics.verdicts import percentages
 
 _INPUTS = """
 Args:
@@ -18,12 +19,6 @@ Returns:
 
 
 class FinQAMetric(evaluate.Metric):
-    FIELDS = ("program", "answer", "table")
-
-    @staticmethod
-    def judge(tokens: Sequence[str], gold: Mapping[str, Any]) -> dict[str, float]:
-        return {"execution_accuracy": float(executes_correctly(tokens, gold))}
-
     def _info(self) -> evaluate.MetricInfo:
         text = datasets.Value("string")
         reference = {"program": text, "answer": text, "table": datasets.List(datasets.List(text))}
@@ -37,16 +32,4 @@ class FinQAMetric(evaluate.Metric):
     def _compute(
         self, predictions: Sequence[Sequence[str]], references: Sequence[Mapping[str, Any]]
     ) -> dict[str, float]:
-        pairs = list(zip(predictions, references, strict=True))
-        executed = sum(executes_correctly(tokens, gold) for tokens, gold in pairs)
-        equivalent = sum(same_program(tokenize(gold["program"]), tokens) for tokens, gold in pairs)
-        return {
-            "execution_accuracy": 100 * executed / len(pairs),
-            "program_accuracy": 100 * equivalent / len(pairs),
-            "count": len(pairs),
-        }
-
-
-def executes_correctly(tokens: Sequence[str], gold: Mapping[str, Any]) -> bool:
-    answer = gold["answer"]
-    return run(tokens, gold["table"]) == (answer if answer in ("yes", "no") else float(answer))
+        return percentages(judge, predictions, references)

@@ -1,7 +1,7 @@
 """How FinQA's official scorer runs and compares programs, quirks included. Users' answers never pass here."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import sympy
@@ -31,6 +31,16 @@ class _Step(NamedTuple):
     name: str
     first: str
     second: str
+
+
+def judge(tokens: Sequence[str] | None, gold: Mapping[str, Any]) -> dict[str, float]:
+    equivalent = same_program(tokenize(gold["program"]), tokens or ())
+    return judge_execution(tokens, gold) | {"program_accuracy": float(equivalent)}
+
+
+def judge_execution(tokens: Sequence[str] | None, gold: Mapping[str, Any]) -> dict[str, float]:
+    answer = gold["answer"] if gold["answer"] in ("yes", "no") else float(gold["answer"])
+    return {"execution_accuracy": float(run(tokens or (), gold["table"]) == answer)}
 
 
 def tokenize(program: str) -> list[str]:

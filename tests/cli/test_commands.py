@@ -1,21 +1,27 @@
 import json
 import re
 import shlex
-import subprocess
 import sys
 from dataclasses import fields
 
 import pytest
 
 from hf_tabqa import Answer
+from tests.processes import finished
 from tests.samples import RECORDS, REPORT, ROOT
 
 
 def test_help_imports_no_torch():
-    command = [sys.executable, "-X", "importtime", "-m", "hf_tabqa", "--help"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    done = finished(sys.executable, "-X", "importtime", "-m", "hf_tabqa", "--help")
     assert "hf_tabqa.cli.main" in done.stderr
     assert not re.search(r"\| +(torch|transformers|numpy)$", done.stderr, re.MULTILINE)
+
+
+def test_predicting_and_scoring_import_no_torch(answerer, finqa_folder):
+    command = ("-m", "hf_tabqa", "evaluate", "--dataset", "finqa", "--data", finqa_folder)
+    done = finished(sys.executable, "-X", "importtime", *command)
+    assert "execution_accuracy" in done.stdout
+    assert not re.search(r"\| +(torch|transformers)$", done.stderr, re.MULTILINE)
 
 
 def test_the_readmes_question_prints_what_the_readme_shows(run, monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 
 from hf_tabqa import TabQAError
 from hf_tabqa.files import read_json
-from hf_tabqa.metrics import hitab_rules, multihiertt_rules, tatqa_rules
+from hf_tabqa.metrics import answers, hitab_rules, multihiertt_rules, tatqa_rules
 from hf_tabqa.metrics.benchmarks import BENCHMARKS
 
 
@@ -83,3 +83,27 @@ def test_a_malformed_submission_is_named(tmp_path, name, text, cause):
     (tmp_path / "a.json").write_text(text)
     with pytest.raises(TabQAError, match=cause):
         BENCHMARKS[name].layout.read(tmp_path / "a.json")
+
+
+@pytest.mark.parametrize(
+    ("module", "prediction", "gold", "measure"),
+    [
+        (
+            "TatQAMetric",
+            [["7"], ""],
+            {"answer": "7", "answer_type": "arithmetic", "scale": ""},
+            "exact_match",
+        ),
+        ("HiTabMetric", [7], {"answer": "[7]"}, "accuracy"),
+        (
+            "MultiHierttMetric",
+            {"predicted_ans": "7", "predicted_program": []},
+            {"answer": "7", "program": ""},
+            "f1",
+        ),
+    ],
+)
+def test_the_evaluate_modules_count_a_missing_prediction_as_wrong(module, prediction, gold, measure):
+    metric = getattr(answers, module)(keep_in_memory=True)
+    scores = metric.compute(predictions=[json.dumps(prediction), "null"], references=[gold] * 2)
+    assert (scores[measure], scores["count"]) == (50, 2)

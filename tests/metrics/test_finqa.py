@@ -57,7 +57,7 @@ def test_every_verdict_equals_the_official_scorers(shared_qa):
         assert run(tokens, record["table"]) == (
             None if verdict["invalid"] or verdict["result"] == "n/a" else verdict["result"]
         ), verdict
-        assert finqa.executes_correctly(tokens, record) == verdict["execution"], verdict
+        assert BENCHMARKS["finqa"].is_right(tokens, record) == verdict["execution"], verdict
         assert same_program(tokenize(record["program"]), tokens) == verdict["program"], verdict
     percentages = {name: 100 * expected[name] for name in ("execution_accuracy", "program_accuracy")}
     assert BENCHMARKS["finqa"].score(submission, list(records.values())) == pytest.approx(
