@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 import textwrap
 from pathlib import Path
@@ -17,6 +16,7 @@ from hf_tabqa.cli.main import main
 from hf_tabqa.ontology.loading import load_ontology
 from hf_tabqa.retrieval.retriever import Selection
 from hf_tabqa.retrieval.scorer import Scorer
+from tests.processes import finished
 from tests.samples import FLAN, INSTRUMENTS, RECORDS, TURTLE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
@@ -141,12 +141,9 @@ def outside(tmp_path):
     """Runs Python in a process of its own, away from the checkout, and gives what it prints."""
 
     def outside(code, *arguments, **variables):
-        command = [sys.executable, "-c", textwrap.dedent(code), *map(str, arguments)]
         environment = os.environ | {"HF_MODULES_CACHE": str(tmp_path / "modules")} | variables
-        done = subprocess.run(
-            command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=400
-        )
-        assert done.returncode == 0, done.stderr[-4000:]
-        return done.stdout
+        return finished(
+            sys.executable, "-c", textwrap.dedent(code), *arguments, cwd=tmp_path, env=environment
+        ).stdout
 
     return outside

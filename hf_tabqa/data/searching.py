@@ -1,5 +1,6 @@
 """Finds programs for questions that come with an answer alone."""
 
+import ast
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -28,6 +29,8 @@ from hf_tabqa.programs.executor import evaluate, execute
 from hf_tabqa.programs.language import Constant, Excerpt, Program, ProgramError, call, whole
 from hf_tabqa.programs.series import as_series
 from hf_tabqa.programs.units import aligned
+
+ARITHMETIC = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply", ast.Div: "divide", ast.Pow: "power"}
 
 _LOWEST = re.compile(r"\b(?:low|small|less|least|few|minimum|short|young|worst|bottom)", re.IGNORECASE)
 _COMMON = frozenset("the of in and for to a an as at on by or was is what which".split())  # noqa: SIM905
@@ -213,3 +216,13 @@ def _spellings(crossing: Row | Column, line: Line, peers: Sequence[Line], choice
             yield values
             return
     yield spelled if len(cells) <= _MOST_CELLS else crossing
+
+
+def named_time(text: str, question: Question) -> Excerpt:
+    """The question's own words for a time. A month may take the full stop along, as "Sept." does."""
+    phrases = [Excerpt(question, phrase.start, phrase.end) for phrase in question.phrases]
+    for phrase in phrases:
+        if phrase.text.casefold().rstrip(".") == text.casefold().rstrip("."):
+            return phrase
+    named = ", ".join(f"'{phrase.text}'" for phrase in phrases) or "none"
+    raise ProgramError(f"'{text}' is not one of the times that the question names ({named})")

@@ -5,7 +5,16 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from hf_tabqa.data.searching import Search, closeness, context, first_that_gives, letters, plain, spanning
+from hf_tabqa.data.searching import (
+    ARITHMETIC,
+    Search,
+    closeness,
+    context,
+    first_that_gives,
+    letters,
+    plain,
+    spanning,
+)
 from hf_tabqa.data.split_files import Record
 from hf_tabqa.documents.document import Cell, Document, Fragment, Operand, Passage, operands
 from hf_tabqa.documents.quantities import find_quantities, parse_number
@@ -14,7 +23,6 @@ from hf_tabqa.programs.canonical import canonical
 from hf_tabqa.programs.executor import evaluate
 from hf_tabqa.programs.language import CONSTANTS, Call, Constant, Program, ProgramError, call, whole
 
-_OPERATORS: dict[type, str] = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply", ast.Div: "divide"}
 _FIGURE = re.compile(r"\d[\d,]*\.?\d*")
 _COMPARES = re.compile(
     r"\b(?:higher|highest|larger|largest|greater|greatest|most|more|lower|lowest|smaller|smallest|least|less|top"
@@ -75,8 +83,8 @@ class _Binder:
     ) -> Program:
         options = {"signs": signs, "magnitudes": magnitudes}
         match node:
-            case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
-                name = _OPERATORS[type(operator)]
+            case ast.BinOp(left, operator, right) if type(operator) in ARITHMETIC:
+                name = ARITHMETIC[type(operator)]
                 is_ratio = isinstance(left, ast.BinOp) and isinstance(left.op, ast.Div)
                 factor = (
                     name == "multiply"

@@ -14,7 +14,7 @@ from hf_tabqa.documents.profiles import category, profile_of
 from hf_tabqa.grounding.labels import Label, Labels, Predictor, labels_of
 from hf_tabqa.grounding.lexicon import Lexicon, key_of
 from hf_tabqa.grounding.links import Link
-from hf_tabqa.grounding.terms import Term, terms_of
+from hf_tabqa.grounding.terms import Term, Wording, terms_of
 from hf_tabqa.ontology.ontology import Ontology
 
 _OTHER = "Other"
@@ -32,7 +32,7 @@ class Grounded(NamedTuple):
 class Grounder:
     def __init__(self, ontology: Ontology, predictor: Predictor | None = None) -> None:
         self.lexicon, self.predictor = Lexicon(ontology), predictor
-        self._labels: WeakKeyDictionary[Document, list[Labels]] = WeakKeyDictionary()
+        self._wordings: WeakKeyDictionary[Document, Wording] = WeakKeyDictionary()
         self._turn = Lock()  # a predictor's tokenizer serves one thread at a time
 
     def __call__(self, question: str, document: Document) -> Grounded:
@@ -40,13 +40,13 @@ class Grounder:
             return self._grounded(question, document)
 
     def _grounded(self, question: str, document: Document) -> Grounded:
-        if document not in self._labels:
-            self._labels[document] = labels_of(document, self.lexicon, self.predictor)
-        lines = self._labels[document]
+        if document not in self._wordings:
+            self._wordings[document] = Wording(labels_of(document, self.lexicon, self.predictor))
+        wording = self._wordings[document]
         links: list[Link] = []
         classes: dict[tuple[Table, Column], list[dict[str, str]]] = {}
-        for term in sorted(terms_of(question, lines, self.lexicon, self.predictor), key=lambda t: -t.start):
-            line, members, is_same = _meant(term, lines)
+        for term in sorted(terms_of(question, wording, self.lexicon, self.predictor), key=lambda t: -t.start):
+            line, members, is_same = _meant(term, wording.lines)
             if line is None:
                 continue
             links[:0] = self._links(term, line, members, is_same)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from hf_tabqa.memory import collection_paused
 from hf_tabqa.ontology.entities import without_codes
 from hf_tabqa.ontology.labels import split_words
-from hf_tabqa.ontology.lookup import THINGS
+from hf_tabqa.ontology.lookup import current_things
 from hf_tabqa.ontology.ontology import Ontology, hierarchy_pairs
 from hf_tabqa.ontology.rules import grouped
 
@@ -42,7 +42,7 @@ class Lexicon:
     def __init__(self, ontology: Ontology) -> None:
         self.entities = ontology.entities
         self._parents = grouped(hierarchy_pairs(ontology.triples))
-        current = {n: e for n, e in enumerate(self.entities) if e.kind & THINGS and not e.deprecated}
+        current = current_things(ontology)
         spelled = (REMARK.sub("", entity.text).split() for entity in current.values())
         counts = Counter(" ".join(words[-n:]) for words in spelled for n in (2, 1) if len(words) > n)
         common = [ending for ending, n in counts.items() if n >= max(_COMMON, _COMMON_SHARE * len(current))]

@@ -25,14 +25,20 @@ class Term(NamedTuple):
     predicted: bool = False
 
 
-def terms_of(
-    question: str, lines: Sequence[Labels], lexicon: Lexicon, predictor: Predictor | None
-) -> list[Term]:
+class Wording:
+    """What a document's labels spell and name, worked out once for all its questions."""
+
+    def __init__(self, lines: Sequence[Labels]) -> None:
+        labels = [label for line in lines for label in line.labels]
+        self.lines = lines
+        self.spelled = {key_of(form) for own in labels for form in (own.text, _TRIMMINGS.sub("", own.text))}
+        self.headers = [key_of(own.text) for line in lines if line.column is None for own in line.labels]
+        self.entities: set[int] = set().union(*(own.likely_same | own.likely_above for own in labels))
+
+
+def terms_of(question: str, wording: Wording, lexicon: Lexicon, predictor: Predictor | None) -> list[Term]:
     """The longest first, and none within another or within one of the document's own labels."""
-    texts = [label.text for line in lines for label in line.labels]
-    spelled = {key_of(form) for text in texts for form in (text, _TRIMMINGS.sub("", text))}
-    headers = [key_of(label.text) for line in lines if line.column is None for label in line.labels]
-    known = set().union(*(label.likely_same | label.likely_above for line in lines for label in line.labels))
+    known = wording.entities
     taken: list[tuple[int, int]] = []
 
     def is_free(start: int, end: int) -> bool:
@@ -42,7 +48,8 @@ def terms_of(
     for start, end in _spans(question, _LONGEST):
         if not is_free(start, end):
             continue
-        if (key := key_of(text := question[start:end])) in spelled or any(map(key.issubset, headers)):
+        key = key_of(text := question[start:end])
+        if key in wording.spelled or any(map(key.issubset, wording.headers)):
             taken.append((start, end))
         elif entities := lexicon.named(text):
             taken.append((start, end))
@@ -55,7 +62,9 @@ def terms_of(
             if entities & known and is_free(*span):
                 taken.append(span)
                 terms.append(Term(*span, question[slice(*span)], entities, predicted=True))
-    return [term for term in terms if term.entities & known and not _is_narrowed(term, question, lines)]
+    return [
+        term for term in terms if term.entities & known and not _is_narrowed(term, question, wording.lines)
+    ]
 
 
 def _is_narrowed(term: Term, question: str, lines: Sequence[Labels]) -> bool:

@@ -46,6 +46,13 @@ class Ranking:
         return prior.scatter_reduce_(1, found.tails, lifted, "amax").numpy()
 
 
+def text_vectors(model: TabQAModel, texts: list[str]) -> Tensor:
+    """As the model's own entities are embedded: (texts, width)."""
+    embedded, all_layers = model.ontology_parts()[0], model.config.triples["all_layers"]
+    own = pool(model.text_encoder, embedded.tokenizer, [(text,) for text in texts], all_layers)
+    return embedded.standardised(own[:, 0])
+
+
 class Ranker:
     def __init__(self, model: TabQAModel, visible: np.ndarray | None = None, at_least: int = 0) -> None:
         """
@@ -77,11 +84,9 @@ class Ranker:
     ) -> Iterator[tuple[slice, Ranking]]:
         """Terms that are not in the ontology are embedded from their labels."""
         for rows in batches(len(terms), len(self.sight.vectors)):
-            texts = [(term.text,) for term in terms[rows]]
-            own = pool(self._model.text_encoder, self.embedded.tokenizer, texts, self._settings["all_layers"])
-            vectors = self.embedded.standardised(own[:, 0])
+            vectors = text_vectors(self._model, [term.text for term in terms[rows]])
             queries = Queries(
-                np.tile([view, NEW, relation], (len(texts), 1)), terms[rows], normalize(vectors)
+                np.tile([view, NEW, relation], (len(vectors), 1)), terms[rows], normalize(vectors)
             )
             yield rows, self._rank(queries, vectors, None, allowed)
 

@@ -1,15 +1,27 @@
-"""Where a stored model's files are."""
+"""Finding and opening a stored model."""
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.files import read_json
 
+if TYPE_CHECKING:
+    from hf_tabqa.modeling.model import TabQAModel
+
 ADAPTER_NAME, BASE_NAME = "adapter_config.json", "base"
 
 _HUB_OPTIONS = ("revision", "cache_dir", "token", "local_files_only", "force_download")
+
+
+def load_model(name: str | Path) -> "TabQAModel":
+    """Without the libraries' reports. Only this imports torch, of which a compiled model has no need."""
+    from hf_tabqa.modeling.backbones import quietly
+    from hf_tabqa.modeling.model import TabQAModel
+
+    with quietly():
+        return TabQAModel.from_pretrained(name)
 
 
 def local_folder(name: str | Path, options: Mapping[str, Any] | None = None) -> Path:

@@ -22,6 +22,11 @@ def is_iri(text: str) -> bool:
     return _IRI.fullmatch(_bare(text)) is not None
 
 
+def current_things(ontology: Ontology) -> dict[int, Entity]:
+    """The classes and individuals that are not deprecated, by number."""
+    return {n: own for n, own in enumerate(ontology.entities) if own.kind & THINGS and not own.deprecated}
+
+
 class Lookup:
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology

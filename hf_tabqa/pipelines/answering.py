@@ -14,6 +14,7 @@ from hf_tabqa.errors import TabQAError
 from hf_tabqa.modeling.confidence import Reading, read_out
 from hf_tabqa.modeling.engine import Engine, processor_of
 from hf_tabqa.modeling.search import Solution
+from hf_tabqa.modeling.stored import load_model
 from hf_tabqa.pipelines.abstention import objection, within
 from hf_tabqa.pipelines.answer import Answer, evidence_of, nearest_evidence
 from hf_tabqa.programs.display import display
@@ -53,15 +54,7 @@ class Answerer:
 
     @cached_property
     def model(self) -> "TabQAModel":
-        from hf_tabqa.modeling.backbones import quietly  # a compiled model has no need of torch
-        from hf_tabqa.modeling.model import TabQAModel
-
-        with quietly():
-            return (
-                TabQAModel.from_pretrained(self._given)
-                if isinstance(self._given, str | Path)
-                else self._given
-            )
+        return load_model(self._given) if isinstance(self._given, str | Path) else self._given
 
     def solutions(self, question: Question, document: Document) -> list[Solution]:
         """Every distinct result that the model finds, best first, without abstaining."""

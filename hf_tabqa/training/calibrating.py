@@ -13,23 +13,24 @@ _FEWEST = 200  # answers; a fit to fewer would be noise
 _RIDGE, _STEPS = 5.0, 25
 
 
-def calibrate(model: TabQAModel, cases: Sequence[Case], *, fit: bool = True) -> list[bool]:
-    """Set `model.config.calibration`, if there are cases enough. Gives whether each is answered right."""
-    readings: list[Reading] = []
-    verdicts, right = [], []
-    for case in tqdm(cases, desc="Calibrating", unit="question", delay=2):
+def judged(model: TabQAModel, cases: Sequence[Case]) -> list[tuple[Reading | None, bool]]:
+    """Each case's best reading, if it has a result, and whether the case is answered right."""
+    outcomes = []
+    for case in tqdm(cases, desc="Scoring", unit="question", delay=2):
         found = read_out(model, case.example.question, case.example.document).readings
-        verdict = case.is_answered_by([reading.solution for reading in found])
-        right.append(verdict)
-        if found and found[0].solution.result is not None:
-            readings.append(found[0])
-            verdicts.append(verdict)
-    if fit and len(readings) >= _FEWEST:
-        weights = fit_logistic(
-            np.array([[reading.signs[name] for name in SIGNS] for reading in readings]), np.array(verdicts)
-        )
+        best = found[0] if found and found[0].solution.result is not None else None
+        outcomes.append((best, case.is_answered_by([reading.solution for reading in found])))
+    return outcomes
+
+
+def calibrate(model: TabQAModel, cases: Sequence[Case]) -> list[bool]:
+    """Set `model.config.calibration`, if there are cases enough. Gives whether each is answered right."""
+    outcomes = judged(model, cases)
+    answered = [([best.signs[name] for name in SIGNS], right) for best, right in outcomes if best]
+    if len(answered) >= _FEWEST:
+        weights = fit_logistic(*map(np.array, zip(*answered, strict=True)))
         model.config.calibration = dict(zip(SIGNS, weights.round(4).tolist(), strict=True))
-    return right
+    return [right for _, right in outcomes]
 
 
 def fit_logistic(inputs: np.ndarray, outcomes: np.ndarray) -> np.ndarray:

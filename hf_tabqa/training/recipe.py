@@ -22,7 +22,7 @@ from hf_tabqa.modeling.model import TabQAModel
 from hf_tabqa.modeling.processor import TabQAProcessor
 from hf_tabqa.shipped import DEFAULT_MODEL
 from hf_tabqa.training.arguments import TabQATrainingArguments, setting
-from hf_tabqa.training.calibrating import calibrate
+from hf_tabqa.training.calibrating import calibrate, judged
 from hf_tabqa.training.mixture import Case, mixture, own_questions
 from hf_tabqa.training.resuming import checkpoint_to_resume
 from hf_tabqa.training.settings import read_settings
@@ -80,7 +80,7 @@ def train(recipe: Recipe, args: TabQATrainingArguments) -> dict[str, float]:
     set_seed(args.seed)
     model, scores = _selecting(_model(recipe), recipe), {}
     if recipe.model and own_cases:
-        scores["own_questions_before"] = _percent(calibrate(model, own_cases, fit=False))
+        scores["own_questions_before"] = _percent([right for _, right in judged(model, own_cases)])
     cases += own_cases
     trainer = TabQATrainer(
         model, args, examples, [case.example for case in cases] or None, lora_rank=recipe.lora_rank

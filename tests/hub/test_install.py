@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 import sys
 import sysconfig
 import venv
@@ -10,13 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.processes import finished
 from tests.samples import REPORT, ROOT
 
 
 def call(*command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=400, **options)
-    assert done.returncode == 0, done.stderr[-4000:]
-    return done.stdout
+    return finished(*command, **options).stdout
 
 
 @pytest.mark.parametrize("kind", ["wheel", "git"])

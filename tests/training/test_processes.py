@@ -14,6 +14,7 @@ import yaml
 from huggingface_hub import ModelCard
 from safetensors.torch import load_file
 
+from tests.processes import finished
 from tests.samples import INSTRUMENTS, ROOT
 
 ENVIRONMENT = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": "1"}
@@ -48,9 +49,7 @@ def command(recipe, output, processes=1, **settings):
 
 
 def finish(line):
-    done = subprocess.run(line, env=ENVIRONMENT, capture_output=True, text=True, timeout=400)
-    assert done.returncode == 0, done.stderr[-4000:]
-    return done
+    return finished(*line, env=ENVIRONMENT)
 
 
 def model_in(output):

@@ -2,10 +2,11 @@
 
 import ast
 import re
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import count
 
 from hf_tabqa.data.own.pointing import pointable
+from hf_tabqa.data.searching import ARITHMETIC
 from hf_tabqa.documents.document import Cell, Column, Document, Fragment, Operand, Row, operands
 from hf_tabqa.documents.profiles import profile_of
 from hf_tabqa.documents.question import Question
@@ -25,7 +26,6 @@ _LEAF = re.compile(
 )
 _GROUPING = re.compile(r"(?<=\d),(?=\d{3}\b)|[$€£](?=\d)")
 _SYMBOLS = str.maketrans({"−": "-", "×": "*", "÷": "/", "^": "**", ";": ","})
-_ARITHMETIC = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply", ast.Div: "divide", ast.Pow: "power"}
 _AGGREGATES = {name: operator for operator, name in FUNCTIONS.items()} | {"COUNTA": "count", "ABS": "abs"}
 _CRITERION = re.compile(r"(<>|[<>]?=?)(.+)")
 
@@ -59,8 +59,8 @@ class _Reader:
 
     def node(self, node: ast.expr) -> Program:
         match node:
-            case ast.BinOp(left, operator, right) if type(operator) in _ARITHMETIC:
-                return call(_ARITHMETIC[type(operator)], self.node(left), self.node(right))
+            case ast.BinOp(left, operator, right) if type(operator) in ARITHMETIC:
+                return call(ARITHMETIC[type(operator)], self.node(left), self.node(right))
             case ast.UnaryOp(ast.USub(), ast.Constant(int(at))) if self.leaves[at][0].isdigit():
                 signed = parse(f"-{self.leaves[at]}", self.document)
                 return signed if isinstance(signed, Operand) else call("negate", self.node(node.operand))
@@ -97,16 +97,17 @@ class _Reader:
         if not isinstance(node, ast.Constant) or type(node.value) is not int:
             return [self.node(node)]
         if (leaf := self.leaves[node.value]).startswith('"'):
-            return [whole(Fragment(leaf[1:-1], self.lines()[0].place, ()))]
+            return [whole(Fragment(leaf[1:-1], self.lines[0].place, ()))]
         if not (address := _RANGE.fullmatch(leaf)):
             return [parse(leaf, self.document)]
         cells = self.cells(address)
         named = set(cells)
-        for line in self.lines() if len(cells) > 1 else ():
+        for line in self.lines if len(cells) > 1 else ():
             if {line.cells[at] for at in profile_of(line).counted} <= named <= set(line.cells):
                 return [line]
         return [operands([cell])[0] if cell.is_number else whole(cell) for cell in cells]
 
+    @cached_property
     def lines(self) -> list[Row | Column]:
         if not self.document.tables:
             raise ProgramError("the file has no table")
@@ -123,7 +124,7 @@ class _Reader:
         rows = range(int(top or 1), int(bottom or top or 10**9) + 1)
         found = [
             cell
-            for line in self.lines()
+            for line in self.lines
             if line.place.row is None and line.place.column in columns
             for cell in line.cells
             if cell.place.row in rows and sheet in ("", (cell.place.sheet or "").casefold())

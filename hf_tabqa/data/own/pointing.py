@@ -1,10 +1,10 @@
 """Moves a written program's leaves to the places that a model points at."""
 
-from hf_tabqa.data.searching import closeness, context, spanning
+from hf_tabqa.data.searching import closeness, context, named_time, spanning
 from hf_tabqa.documents.document import Line, Operand, Passage, operands
 from hf_tabqa.documents.profiles import category
 from hf_tabqa.documents.question import Question
-from hf_tabqa.programs.language import CONSTANTS, Call, Constant, Excerpt, Program, ProgramError, whole
+from hf_tabqa.programs.language import CONSTANTS, Call, Constant, Excerpt, Program, whole
 from hf_tabqa.programs.operators import CATEGORY_FILTERS, THRESHOLDS
 
 _FIRST_SETTING = {"top": 1, "bottom": 1, "compound": 2, **dict.fromkeys(THRESHOLDS, 2)}
@@ -15,7 +15,7 @@ def pointable(node: Program, question: Question, *, is_setting: bool = False) ->
     """Limits and times are the question's, a category is its column's, and a phrase is a `span`."""
     match node:
         case Call("during", (values, line, Excerpt() as time)):
-            return Call("during", (pointable(values, question), line, _time(time.text, question)))
+            return Call("during", (pointable(values, question), line, named_time(time.text, question)))
         case Call(name, (values, Line() as line, *names)) if name in CATEGORY_FILTERS:
             return Call(name, (pointable(values, question), line, *(_category(n, line) for n in names)))
         case Call("divide" | "multiply" as name, (first, Operand() as factor)) if (
@@ -32,15 +32,6 @@ def pointable(node: Program, question: Question, *, is_setting: bool = False) ->
             stated = (number for number in operands([question]) if number.value == node.value)
             return next(stated, Constant(node.value) if node.value in CONSTANTS else node)
     return node
-
-
-def _time(text: str, question: Question) -> Excerpt:
-    phrases = [Excerpt(question, phrase.start, phrase.end) for phrase in question.phrases]
-    for phrase in phrases:
-        if phrase.text.casefold() == text.casefold():
-            return phrase
-    named = ", ".join(f"'{phrase.text}'" for phrase in phrases) or "none"
-    raise ProgramError(f"'{text}' is not one of the times that the question names ({named})")
 
 
 def _category(name: Program, line: Line) -> Program:

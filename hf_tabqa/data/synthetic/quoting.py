@@ -2,6 +2,7 @@
 
 from random import Random
 
+from hf_tabqa.data.searching import named_time
 from hf_tabqa.data.synthetic.wording import say
 from hf_tabqa.documents.document import Fragment, Line, Operand, Place, operands
 from hf_tabqa.documents.quantities import find_quantities
@@ -28,8 +29,7 @@ def bound(node: Program, question: Question) -> Program:
         return node
     if isinstance(node, Operand):
         return next(number for number in operands([question]) if number.value == node.value)
-    spans = (Excerpt(question, phrase.start, phrase.end) for phrase in question.phrases)
-    return next(span for span in spans if span.text.lower() == node.text.lower())
+    return named_time(node.text, question)
 
 
 def threshold(chance: Random, line: Line) -> tuple[str, str, list[Operand]]:

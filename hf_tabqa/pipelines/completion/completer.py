@@ -10,9 +10,9 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from hf_tabqa.errors import TabQAError
-from hf_tabqa.modeling.backbones import quietly
 from hf_tabqa.modeling.model import TabQAModel
 from hf_tabqa.modeling.ranking import Ranker
+from hf_tabqa.modeling.stored import load_model
 from hf_tabqa.ontology.lists import read_entities, read_pairs
 from hf_tabqa.ontology.ontology import RELATION, VIEWS, in_views
 from hf_tabqa.ontology.reasoning import Reasoner
@@ -29,8 +29,7 @@ class Completer:
     """`model` is a folder or Hub repository made by `onto train`, or a model from `TripleTrainer`."""
 
     def __init__(self, model: str | Path | TabQAModel) -> None:
-        with quietly():
-            self.model = model.eval() if isinstance(model, TabQAModel) else TabQAModel.from_pretrained(model)
+        self.model = model.eval() if isinstance(model, TabQAModel) else load_model(model)
         self.ontology = self.model.ontology_parts()[0].ontology
         self._requests = Requests(self.ontology, [View(name) for name in self.model.config.triples["views"]])
         self._current = np.array([not entity.deprecated for entity in self.ontology.entities])

@@ -6,8 +6,8 @@ from contextlib import suppress
 from torch.nn.functional import normalize
 
 from hf_tabqa.errors import TabQAError
-from hf_tabqa.modeling.pooling import pool
-from hf_tabqa.ontology.lookup import THINGS
+from hf_tabqa.modeling.ranking import text_vectors
+from hf_tabqa.ontology.lookup import current_things
 from hf_tabqa.pipelines.completion.completer import Completer
 
 _SAME = 0.8  # cosine
@@ -16,19 +16,15 @@ _LIKELY = 0.5  # calibrated chance
 
 class LearnedLinks:
     def __init__(self, completer: Completer) -> None:
-        self.completer, self.embedded = completer, completer.model.ontology_parts()[0]
-        entities = completer.ontology.entities
-        self._numbers = [
-            n for n, entity in enumerate(entities) if entity.kind & THINGS and not entity.deprecated
-        ]
-        self._vectors = normalize(self.embedded.standardised(self.embedded.own[self._numbers]))
+        self.completer, embedded = completer, completer.model.ontology_parts()[0]
+        self._numbers = list(current_things(completer.ontology))
+        self._vectors = normalize(embedded.standardised(embedded.own[self._numbers]))
 
     def nearest(self, texts: Sequence[str]) -> list[set[int]]:
         if not texts:
             return []
-        model, lowered = self.completer.model, [(text.lower(),) for text in texts]
-        own = pool(model.text_encoder, self.embedded.tokenizer, lowered, model.config.triples["all_layers"])
-        best = (normalize(self.embedded.standardised(own[:, 0])) @ self._vectors.T).max(dim=1)
+        own = text_vectors(self.completer.model, [text.lower() for text in texts])
+        best = (normalize(own) @ self._vectors.T).max(dim=1)
         pairs = zip(best.values.tolist(), best.indices.tolist(), strict=True)
         return [{self._numbers[at]} if cosine >= _SAME else set() for cosine, at in pairs]
 
