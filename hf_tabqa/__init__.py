@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from hf_tabqa.training.triples.arguments import TripleTrainingArguments
     from hf_tabqa.training.triples.trainer import TripleTrainer
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # Loaded on first use, so that importing the package does not import torch.
 _MODULES = {

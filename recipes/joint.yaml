@@ -7,7 +7,6 @@ save_difference: true
 
 refit_retriever: true
 word_encoder: sentence-transformers/all-MiniLM-L6-v2
-retriever_epochs: 4
 retriever_folds: 2
 min_probability: 0.003
 most_candidates: 20

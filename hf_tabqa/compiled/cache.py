@@ -16,7 +16,7 @@ from huggingface_hub import constants
 from hf_tabqa.compiled.runtime import CompiledModel
 from hf_tabqa.files import write_text
 from hf_tabqa.modeling.engine import SETTINGS, processor_of
-from hf_tabqa.modeling.stored import ADAPTER_NAME, adapter_base, local_folder
+from hf_tabqa.modeling.stored import ADAPTER_NAME, adapter_base, load_model, local_folder
 
 if TYPE_CHECKING:
     from hf_tabqa.modeling.model import TabQAModel
@@ -31,6 +31,7 @@ _TRACED = (
     "modeling/difference.py",
     "modeling/model.py",
     "modeling/pointer.py",
+    "retrieval/rescorer.py",
     "retrieval/scorer.py",
 )
 
@@ -43,11 +44,7 @@ def load_compiled(model: "TabQAModel | str | Path") -> CompiledModel:
         return CompiledModel(_compile(model, root))
     note = root / f"{_digest(_contents(folder := local_folder(model)))}.txt"
     if not (note.exists() and (graphs := root / note.read_text()).is_dir()):
-        from hf_tabqa.modeling.backbones import quietly
-        from hf_tabqa.modeling.model import TabQAModel
-
-        with quietly():
-            graphs = _compile(TabQAModel.from_pretrained(folder), root)
+        graphs = _compile(load_model(folder), root)
         write_text(note, graphs.name)
     with suppress(OSError):  # a cache may be read-only
         graphs.touch()
@@ -66,6 +63,10 @@ def _compile(model: "TabQAModel", root: Path) -> Path:
                 made.rename(graphs)
         for old in sorted(root.glob("[!.]*/"), key=lambda path: -path.stat().st_mtime)[KEPT:]:
             shutil.rmtree(old, ignore_errors=True)
+        for note in root.glob("*.txt"):
+            with suppress(FileNotFoundError):  # another process was quicker
+                if not (root / note.read_text()).is_dir():
+                    note.unlink()
     return graphs
 
 

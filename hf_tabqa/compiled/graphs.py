@@ -12,7 +12,6 @@ import numpy as np
 import onnx
 import torch
 from onnx.utils import Extractor
-from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from safetensors.numpy import save_file
 from torch import Tensor, nn
 
@@ -22,6 +21,9 @@ from hf_tabqa.modeling.arrays import input_arrays
 from hf_tabqa.modeling.engine import SETTINGS, processor_of
 from hf_tabqa.modeling.model import TabQAModel
 from hf_tabqa.retrieval.features import extract, scorer_inputs
+from hf_tabqa.retrieval.finalists import finalists, rescorer_inputs
+from hf_tabqa.retrieval.query import Query
+from hf_tabqa.retrieval.scorer import Scorer
 
 _SAMPLE = {
     "pre_text": [],
@@ -57,9 +59,7 @@ def write_graphs(model: TabQAModel, folder: Path) -> None:
                 save_as_external_data=True,
                 location=f"{name}.onnx_data",
             )
-        features = scorer_inputs([extract(query)])
-        shapes = [{int(name == "question"): _ANY} for name in features]
-        onnx.save(_traced(processor.scorer, features, shapes, "scores"), folder / "retriever.onnx")
+        _write_retriever(processor.scorer, query, folder)
     save_file(processor.scorer.meanings.arrays(), folder / "meanings.safetensors")
     processor.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     settings = {
@@ -70,16 +70,31 @@ def write_graphs(model: TabQAModel, folder: Path) -> None:
     (folder / "settings.json").write_text(json.dumps(settings))
 
 
+def _write_retriever(scorer: Scorer, query: Query, folder: Path) -> None:
+    inputs = scorer_inputs([features := extract(query)])
+    shapes = [{int(name == "question"): _ANY} for name in inputs]
+    onnx.save(_traced(scorer, inputs, shapes, "scores"), folder / "retriever.onnx")
+    if scorer.rescorer is not None:
+        inputs = rescorer_inputs([finalists(query, features, scorer.score(features))])
+        shapes = [{1: _ANY} | ({2: _ANY} if name in ("alike", "context") else {}) for name in inputs]
+        onnx.save(_traced(scorer.rescorer, inputs, shapes, "rescored"), folder / "rescorer.onnx")
+
+
 @contextmanager
 def _silenced() -> Iterator[None]:
-    """The exporter and the quantizer report on each of their own steps."""
+    """The exporter and the quantizer report on each of their own steps.
+
+    Importing the quantizer would also turn on all the program's logging, unless the root has a handler.
+    """
     before = logging.root.manager.disable
     logging.disable(logging.WARNING)
+    logging.root.addHandler(placeholder := logging.NullHandler())
     try:
         with warnings.catch_warnings(action="ignore"), torch.no_grad():
             yield
     finally:
         logging.disable(before)
+        logging.root.removeHandler(placeholder)
 
 
 def _traced(
@@ -114,6 +129,8 @@ def _split(model: onnx.ModelProto, varying: str) -> tuple[onnx.ModelProto, onnx.
 
 def _quantized(model: onnx.ModelProto) -> onnx.ModelProto:
     """Weights and activations in int8, with a scale per block. One scale for all drowns in T5's outliers."""
+    from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer  # only when `_silenced`
+
     quantizer = MatMulNBitsQuantizer(model, bits=8, block_size=128, is_symmetric=True, accuracy_level=4)
     quantizer.process()
     return quantizer.model.model

@@ -20,11 +20,11 @@ from hf_tabqa.files import read_json
 from hf_tabqa.modeling.arrays import input_arrays
 from hf_tabqa.modeling.encoded import Encoded
 from hf_tabqa.modeling.engine import Step
-from hf_tabqa.modeling.preparing import Preparer
+from hf_tabqa.modeling.preparing import Preparer, read_settings
 from hf_tabqa.modeling.vocabulary import SpecialIds, Vocabulary
 from hf_tabqa.retrieval.features import Features, scorer_inputs
+from hf_tabqa.retrieval.finalists import Finalists, rescorer_inputs
 from hf_tabqa.retrieval.meanings import Meanings
-from hf_tabqa.retrieval.retriever import Selection
 
 _FEW = 8  # questions, for which more threads are not worth starting
 _MOST_THREADS = 4  # more only wait for each other, on a hundred tokens
@@ -49,10 +49,16 @@ class _Graph:
         return dict(zip(self._outputs, self._session.run(self._outputs, inputs), strict=True))
 
 
+class CompiledRescorer(_Graph):
+    def score(self, finalists: Finalists) -> np.ndarray:
+        return self(rescorer_inputs([finalists]))["rescored"][0]
+
+
 class CompiledScorer:
     def __init__(self, folder: Path) -> None:
         self.meanings = Meanings.from_arrays(load_file(folder / "meanings.safetensors"))
         self._graph = _Graph(folder / "retriever.onnx")
+        self.rescorer = CompiledRescorer(path) if (path := folder / "rescorer.onnx").exists() else None
 
     def score(self, features: Features) -> np.ndarray:
         return self._graph(scorer_inputs([features]))["scores"]
@@ -65,9 +71,8 @@ class CompiledModel:
         stored = read_json(folder / "settings.json")
         self.config = SimpleNamespace(**stored["config"])
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        settings = stored["processor"] | {"selection": Selection(**stored["processor"]["selection"])}
         vocabulary = Vocabulary(tokenizer, SpecialIds(*stored["special_ids"]))
-        self.processor = Preparer(vocabulary, CompiledScorer(folder), **settings)
+        self.processor = Preparer(vocabulary, CompiledScorer(folder), **read_settings(stored["processor"]))
         self._folder, self._worker = folder, threading.local()
         self._encoder = _Graph(folder / "encoder.onnx", thread_count())
         self._decoder = _Graph(folder / "decoder.onnx")

@@ -8,7 +8,7 @@ from transformers import AutoConfig, PreTrainedConfig
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.programs.grammar import SYMBOLS
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 DECODER_LAYERS = {"t5": "num_decoder_layers", "bart": "decoder_layers"}
 """What each kind of backbone calls its decoder's depth."""

@@ -1,6 +1,6 @@
 """Question and document in, model input out: the retriever, the layout and the vocabulary together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any, get_args
 
@@ -67,3 +67,8 @@ class Preparer:
             if len(encoded.input_ids) <= limit or count <= 1:
                 return encoded
             count -= max(1, count * (len(encoded.input_ids) - limit) // len(encoded.input_ids) // 2)
+
+
+def read_settings(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments that `Preparer.settings` stored."""
+    return {**stored, "selection": Selection(**stored["selection"])}

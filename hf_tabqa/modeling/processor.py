@@ -11,10 +11,9 @@ from transformers.utils import PushToHubMixin
 from hf_tabqa.errors import TabQAError
 from hf_tabqa.files import read_json, write_text
 from hf_tabqa.modeling.backbones import fetching
-from hf_tabqa.modeling.preparing import Preparer
+from hf_tabqa.modeling.preparing import Preparer, read_settings
 from hf_tabqa.modeling.stored import local_folder
 from hf_tabqa.modeling.vocabulary import SpecialIds, Vocabulary
-from hf_tabqa.retrieval.retriever import Selection
 from hf_tabqa.retrieval.scorer import Scorer
 
 PROCESSOR_NAME = "tabqa_processor.json"
@@ -42,8 +41,7 @@ class TabQAProcessor(Preparer, PushToHubMixin):
         folder = local_folder(name, options)
         if not (folder / PROCESSOR_NAME).exists():
             raise TabQAError(f"{name}: not a TabQA model; it has no {PROCESSOR_NAME}")
-        settings = read_json(folder / PROCESSOR_NAME)
-        settings["selection"] = Selection(**settings["selection"])
+        settings = read_settings(read_json(folder / PROCESSOR_NAME))
         if (folder / RETRIEVER_NAME).exists():
             settings["scorer"] = Scorer.from_tensors(load_file(folder / RETRIEVER_NAME))
         if (folder / "tokenizer.json").exists():

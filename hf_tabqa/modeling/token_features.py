@@ -48,7 +48,7 @@ class Columns(NamedTuple):
 SIZES = Columns(7, 2, 13, 4, 23, 5, 6, 9, 4, 11, 7, 4, 6, 6, 5, 5, 3, 2, 2)
 OFFSETS = np.cumsum([0, *SIZES[:-1]])
 COUNT = sum(SIZES)
-STORED_COUNTS = {1: sum(SIZES[:12]), 2: COUNT}
+STORED_COUNTS = {1: sum(SIZES[:12]), 2: COUNT, 3: COUNT}
 """How many of the features a model of each format reads."""
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from hf_tabqa.documents.dates import YEAR
 from hf_tabqa.documents.document import operands
 from hf_tabqa.documents.profiles import profile_of
+from hf_tabqa.padding import stacked
 from hf_tabqa.retrieval.candidates import Candidate, Kind
 from hf_tabqa.retrieval.index import Index
 from hf_tabqa.retrieval.query import Query
@@ -89,13 +90,12 @@ def scorer_inputs(batch: Sequence[Features]) -> dict[str, np.ndarray]:
     owner = np.repeat(np.arange(len(batch)), [len(features.candidates) for features in batch])
     counts = np.cumsum([(0, 0), *(features.groups.max(axis=0) + 1 for features in batch)], axis=0)
     groups = np.concatenate([features.groups for features in batch]) + counts[owner]
-    longest = max(len(features.question) for features in batch)
     return {
         "dense": np.concatenate([features.dense for features in batch]),
         "labels": np.concatenate([features.labels for features in batch], dtype=np.int64),
         "kinds": np.concatenate([features.kinds for features in batch], dtype=np.int64),
         "pools": np.column_stack([groups, owner]).astype(np.int64),
-        "question": np.stack([np.pad(f.question, (0, longest - len(f.question))) for f in batch]),
+        "question": stacked([features.question for features in batch]),
     }
 
 

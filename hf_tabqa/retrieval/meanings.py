@@ -30,9 +30,13 @@ class Meanings:
     def arrays(self) -> dict[str, np.ndarray]:
         return {"stems": np.array(list(" ".join(self.stems).encode()), np.uint8), "vectors": self.vectors}
 
+    def rows(self, stems: Sequence[str]) -> np.ndarray:
+        """-1 for a stem without a vector."""
+        return np.array([self._rows.get(word, -1) for word in stems], dtype=np.int64)
+
     def of(self, stems: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """The indices of the stems that have a vector, and their vectors at unit length."""
-        rows = np.array([self._rows.get(word, -1) for word in stems], dtype=np.int64)
+        rows = self.rows(stems)
         vectors = self.vectors[rows[rows >= 0]].astype(np.float32)
         return np.flatnonzero(rows >= 0), vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1)
 

@@ -25,7 +25,7 @@ class Query:
     """
 
     def __init__(self, question: Question, index: Index, meanings: Meanings) -> None:
-        self.question, self.index = question, index
+        self.question, self.index, self.meanings = question, index, meanings
         words = [word for word in WORD.findall(question.text) if stem(word)]
         self.asked = [index.vocabulary.get(stem(word), -1) for word in words]
         firsts = {stem(word): at for at, word in reversed(list(enumerate(words)))}

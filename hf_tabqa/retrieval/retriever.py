@@ -10,12 +10,22 @@ import numpy as np
 from hf_tabqa.documents.document import Cell, Operand, Passage, path_text
 from hf_tabqa.retrieval.candidates import Candidate, Retrieved
 from hf_tabqa.retrieval.features import Features, extract
+from hf_tabqa.retrieval.finalists import Finalists, blended, finalists
 from hf_tabqa.retrieval.meanings import Meanings
 from hf_tabqa.retrieval.query import Query
 
 
+class Rescoring(Protocol):
+    def score(self, finalists: Finalists) -> np.ndarray:
+        """The log-odds that each finalist is needed."""
+
+
 class Scoring(Protocol):
     meanings: Meanings
+
+    @property
+    def rescorer(self) -> Rescoring | None:
+        """The second stage, which models before format 3 lack."""
 
     def score(self, features: Features) -> np.ndarray:
         """The log-odds that each candidate is needed."""
@@ -55,4 +65,11 @@ def retrieve(query: Query, scorer: Scoring, selection: Selection) -> list[Retrie
     if not query.index.candidates:
         return []
     features = extract(query)
-    return selection.apply(features.candidates, scorer.score(features))
+    return selection.apply(features.candidates, scores_of(query, features, scorer))
+
+
+def scores_of(query: Query, features: Features, scorer: Scoring) -> np.ndarray:
+    scores = scorer.score(features)
+    if scorer.rescorer is None:
+        return scores
+    return blended(scores, scorer.rescorer.score(finalists(query, features, scores)))

@@ -1,4 +1,4 @@
-"""The network that scores candidates. Each sees the best of its row, of its column and of the document."""
+"""The first stage of retrieval. Each candidate sees the best of its row, its column and the document."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from hf_tabqa.retrieval.candidates import Kind
 from hf_tabqa.retrieval.features import WIDTH, Features, scorer_inputs
 from hf_tabqa.retrieval.meanings import Meanings
+from hf_tabqa.retrieval.rescorer import Rescorer
 from hf_tabqa.retrieval.words import BUCKETS
 
 _HIDDEN, _WORD = 64, 16
@@ -34,6 +35,7 @@ class Scorer(nn.Module):
         self.last = nn.Linear(_HIDDEN, 1)
         nn.init.constant_(self.last.bias, -3.0)
         self.kind_bias = nn.Parameter(torch.zeros(len(Kind)))
+        self.rescorer: Rescorer | None = None
 
     @classmethod
     def from_tensors(cls, stored: Mapping[str, Tensor]) -> "Scorer":
@@ -49,6 +51,8 @@ class Scorer(nn.Module):
             weights["kind_bias"] = -1e4 * (torch.arange(len(Kind)) >= Kind.KEY)
         else:
             scorer = cls(Meanings.from_arrays({"stems": stems.numpy(), "vectors": vectors.numpy()}))
+        if any(name.startswith("rescorer.") for name in weights):
+            scorer.rescorer = Rescorer(scorer.meanings)
         scorer.load_state_dict(weights)
         return scorer.eval()
 

@@ -58,7 +58,7 @@ class TabQATrainingArguments(CommonArguments):
     word_encoder: str | None = setting(
         None, "A sentence encoder that gives a new retriever its word vectors."
     )
-    retriever_epochs: int = setting(5, "Passes over the examples when fitting the retriever.")
+    retriever_epochs: int = setting(3, "Passes over the examples for each of the retriever's stages.")
     retriever_folds: int = setting(4, "Cross-fitting folds that score the training examples; 1 for none.")
     learning_rate: float = setting(5e-4, "The peak learning rate.")
 

@@ -38,7 +38,7 @@ def test_training_it_further_upgrades_it_and_keeps_what_it_knew(tmp_path):
     ).train()
     model.save_pretrained(tmp_path / "model")
     config = json.loads((tmp_path / "model" / "config.json").read_text())
-    assert (config["format_version"], set(config["symbols"])) == (2, set(SYMBOLS))
+    assert (config["format_version"], set(config["symbols"])) == (3, set(SYMBOLS))
     assert list(answers(TabQAModel.from_pretrained(tmp_path / "model"))) == list(GIVEN)
 
 

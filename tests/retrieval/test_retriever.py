@@ -2,14 +2,19 @@ from statistics import fmean
 
 import numpy as np
 import pytest
+import torch
 
 from benchmarks.errors import in_context
 from hf_tabqa import read
 from hf_tabqa.data.finqa import read_records, to_example
 from hf_tabqa.documents.question import read_question
 from hf_tabqa.programs.language import Excerpt
-from hf_tabqa.retrieval.fitting import fit, label
-from hf_tabqa.retrieval.retriever import Selection
+from hf_tabqa.retrieval.features import extract
+from hf_tabqa.retrieval.finalists import best_places, blended, finalists
+from hf_tabqa.retrieval.fitting import Schedule, fit, label, query_of
+from hf_tabqa.retrieval.meanings import Meanings
+from hf_tabqa.retrieval.rescorer import Rescorer
+from hf_tabqa.retrieval.retriever import Selection, scores_of
 from tests.samples import REPORT, document, examples
 
 
@@ -21,9 +26,33 @@ def test_selection_keeps_the_likely_between_its_bounds(scores, kept):
 
 
 def test_fitting_puts_a_needed_candidate_first():
-    labelled = label(examples())
-    scorer = fit(labelled, epochs=150, seed=0)
-    assert all(scorer.score(item.features).argmax() in np.concatenate(item.needs) for item in labelled)
+    labelled = label(asked := examples(), Meanings())
+    scorer, scores = fit(asked, labelled, Meanings(), Schedule(epochs=250, folds=1, seed=0))
+    for example, item, own in zip(asked, labelled, scores, strict=True):
+        first = scorer.score(item.inputs)
+        second = scorer.rescorer.score(finalists(query_of(example, Meanings()), item.inputs, first))
+        assert {first.argmax(), best_places(first)[second.argmax()]} <= set(np.concatenate(item.needs))
+        np.testing.assert_allclose(own, scores_of(query_of(example, Meanings()), item.inputs, scorer))
+
+
+def test_the_second_stage_moves_only_the_finalists():
+    first = -np.arange(50.0)
+    assert blended(first, first[:40] + 3) - first == pytest.approx([2] * 40 + [0] * 10)
+
+
+def test_a_questions_second_scores_do_not_depend_on_its_batch(answerer):
+    processor, batch = answerer.model.processor, []
+    for question, parsed in [
+        ("What was net income in 2024?", read(REPORT)),
+        ("Rent?", document("Rent is 5.")),
+    ]:
+        features = extract(query := processor.query(read_question(question), parsed))
+        batch.append(finalists(query, features, processor.scorer.score(features)))
+    torch.manual_seed(0)
+    rescorer = Rescorer(processor.scorer.meanings).eval()
+    torch.nn.init.normal_(rescorer.last.weight)
+    alone = np.concatenate([rescorer.score(own) for own in batch])
+    np.testing.assert_allclose(rescorer.scores(batch).detach(), alone, atol=1e-3)
 
 
 @pytest.mark.parametrize(
