@@ -2,21 +2,19 @@
 
     python -m benchmarks.contrast --dataset finqa --data FOLDER --output runs/contrast
 
-All runs share the shipped retriever. FinQA is scored on dev, and HiTab on the held-out training tables. Each
-run's verdicts are kept in the output folder, so the same command resumes.
+FinQA is scored on dev, and HiTab on the held-out training tables. The same command resumes.
 """
 
 import argparse
-import gc
-import json
 import random
 import sys
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 
-import numpy as np
 from transformers import set_seed
 
+from benchmarks.paired import compared, kept, verdicts_of
 from hf_tabqa import (
     DEFAULT_MODEL,
     Answerer,
@@ -26,7 +24,6 @@ from hf_tabqa import (
     TabQATrainer,
     TabQATrainingArguments,
 )
-from hf_tabqa.files import read_json, write_text
 from hf_tabqa.training.mixture import mixture
 
 BATCH = 16
@@ -37,6 +34,8 @@ VARIANTS = {
         "sentence only": (1, {"row_weight": 0.0, "column_weight": 0.0, "value_weight": 0.0}),
         "fine-grained only": (1, {"sentence_weight": 0.0}),
         "all, λ = 0.95": (3, {"generation_weight": 0.95}),
+        "all, λ = 0.95, τ = 0.05": (1, {"generation_weight": 0.95, "τ": 0.05}),
+        "all, λ = 0.95, τ = 0.5": (1, {"generation_weight": 0.95, "τ": 0.5}),
     },
     "hitab": {
         "hierarchical": (1, {}),
@@ -47,29 +46,19 @@ VARIANTS = {
 """Each variant's number of seeds and its settings. The others are compared with the first. λ is 0.8."""
 
 
-def verdicts(examples, cases, output: Path, steps: int, seed: int, settings: dict) -> list[bool]:
+def verdicts(examples, cases, options, seed: int, settings: dict) -> list[bool]:
     set_seed(seed)
+    settings, steps = {"generation_weight": 0.8} | settings, options.steps
     shipped = TabQAConfig.from_pretrained(DEFAULT_MODEL)
-    model = TabQAModel.from_backbone(shipped.backbone, 2, shipped.backbone_revision)
-    model.processor = TabQAProcessor.from_pretrained(DEFAULT_MODEL)
-    schedule = {"max_steps": steps, "warmup_steps": steps // 10, "per_device_train_batch_size": BATCH}
-    args = TabQATrainingArguments(
-        str(output), seed=seed, save_strategy="no", **schedule, **{"generation_weight": 0.8} | settings
+    model = TabQAModel.from_backbone(
+        shipped.backbone, 2, shipped.backbone_revision, contrast_temperature=settings.pop("τ", 0.1)
     )
+    model.processor = TabQAProcessor.from_pretrained(options.retriever)
+    schedule = {"max_steps": steps, "warmup_steps": steps // 10, "per_device_train_batch_size": BATCH}
+    args = TabQATrainingArguments(str(options.output), seed=seed, save_strategy="no", **schedule, **settings)
     with redirect_stdout(sys.stderr):
         TabQATrainer(model, args, random.Random(seed).sample(examples, steps * BATCH)).train()
-    answerer = Answerer(model, compiled=True)
-    return [
-        case.is_answered_by(answerer.solutions(case.example.question, case.example.document))
-        for case in cases
-    ]
-
-
-def interval(gains: np.ndarray) -> np.ndarray:
-    """95%, from resampling the seeds and the questions of (seeds, questions) paired differences."""
-    chance, (seeds, questions) = np.random.default_rng(0), gains.shape
-    draws = (np.ix_(chance.choice(seeds, seeds), chance.choice(questions, questions)) for _ in range(5000))
-    return np.percentile([gains[draw].mean() for draw in draws], [2.5, 97.5])
+    return verdicts_of(Answerer(model, compiled=True), cases)
 
 
 def main() -> None:
@@ -77,23 +66,21 @@ def main() -> None:
     parser.add_argument("--dataset", choices=VARIANTS, required=True)
     parser.add_argument("--data", type=Path)
     parser.add_argument("--output", type=Path, required=True)
+    parser.add_argument("--retriever", default=DEFAULT_MODEL, help="the model whose retriever all runs share")
     parser.add_argument("--steps", type=int, default=150)
     options = parser.parse_args()
     options.output.mkdir(parents=True, exist_ok=True)
     examples, cases = mixture([options.dataset], options.data, 0, 0, None, 0)
     examples, control = [example for example in examples if example.program is not None], None
     for name, (seeds, settings) in VARIANTS[options.dataset].items():
-        paths = [options.output / f"{options.dataset}-{name}-{options.steps}-{n}.json" for n in range(seeds)]
-        for seed, path in enumerate(paths):
-            if not path.exists():
-                found = verdicts(examples, cases, options.output, options.steps, seed, settings)
-                write_text(path, json.dumps(list(map(bool, found))))
-                gc.collect()  # a trainer is a cycle that holds its model
-        right = 100.0 * np.array([read_json(path) for path in paths])
-        control = right if control is None else control
-        gains = right - control[:seeds]
-        print(f"{name}: {right.mean():.1f} of {len(cases)}, by seed {right.mean(axis=1).round(1)};", end=" ")
-        print(f"gain {gains.mean():+.1f}, 95% interval {interval(gains).round(1)}", flush=True)
+        right = [
+            kept(
+                options.output / f"{options.dataset}-{name}-{options.steps}-{seed}.json",
+                partial(verdicts, examples, cases, options, seed, settings),
+            )
+            for seed in range(seeds)
+        ]
+        print(f"{name}: {compared(right, control := control or right)}", flush=True)
 
 
 if __name__ == "__main__":
