@@ -1,10 +1,17 @@
 import json
 
+import numpy as np
 import pytest
+from safetensors.torch import load_file
 
 from hf_tabqa import Answerer, TabQAModel, TabQATrainer, TabQATrainingArguments
+from hf_tabqa.modeling.processor import RETRIEVER_NAME
 from hf_tabqa.programs.grammar import SYMBOLS
 from hf_tabqa.programs.rendering import source
+from hf_tabqa.retrieval.features import extract
+from hf_tabqa.retrieval.fitting import query_of
+from hf_tabqa.retrieval.retriever import scores_of
+from hf_tabqa.retrieval.scorer import Scorer
 from tests.samples import ROOT, STORED, examples
 
 GIVEN = {
@@ -46,3 +53,15 @@ def test_a_stored_adapter_of_format_2_gives_the_answers_it_gave(monkeypatch):
     monkeypatch.chdir(ROOT)  # it names its base from here
     model = TabQAModel.from_pretrained(folder := STORED.with_name("adapter-2"))
     assert answers(model) == pytest.approx(json.loads((folder / "expected.txt").read_text()), abs=2e-4)
+
+
+def best_scores(scorer):
+    queries = (query_of(example, scorer.meanings) for example in examples())
+    return [sorted(scores_of(query, extract(query), scorer).tolist())[-5:] for query in queries]
+
+
+def test_a_retriever_stored_in_format_3_gives_the_scores_it_gave():
+    scorer = Scorer.from_tensors(load_file((folder := STORED.with_name("retriever-3")) / RETRIEVER_NAME))
+    np.testing.assert_allclose(
+        best_scores(scorer), json.loads((folder / "expected.txt").read_text()), atol=2e-3
+    )
