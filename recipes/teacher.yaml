@@ -1,4 +1,4 @@
-# FLAN-T5-base on HiTab alone, in about 40 minutes of one core: the teacher of `python -m benchmarks.teacher`.
+# FLAN-T5-base on HiTab alone, in about 30 minutes of one core: the teacher in benchmarks/continuing.py.
 backbone: google/flan-t5-base
 decoder_layers: 2
 benchmarks: hitab
