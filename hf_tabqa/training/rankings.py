@@ -10,6 +10,7 @@ from safetensors.torch import load_file, save_file
 
 from hf_tabqa.data.example import Example
 from hf_tabqa.files import staged
+from hf_tabqa.modeling.configuration import FORMAT_VERSION
 from hf_tabqa.modeling.processor import TabQAProcessor
 from hf_tabqa.retrieval.fitting import Labelled, Ranking, Schedule, fit, label, query_of
 from hf_tabqa.retrieval.meanings import Meanings
@@ -42,7 +43,7 @@ def _fitted(
     examples: Sequence[Example], labelled: list[Labelled], meanings: Meanings, args: TabQATrainingArguments
 ) -> tuple[Scorer, list[np.ndarray]]:
     schedule = Schedule(args.retriever_epochs, args.retriever_folds, args.seed)
-    digest = hashlib.sha256(repr(tuple(schedule)).encode())
+    digest = hashlib.sha256(repr((FORMAT_VERSION, *schedule)).encode())
     for item in labelled:
         digest.update(
             item.inputs.dense.tobytes() + item.inputs.question.tobytes() + repr(item.needs).encode()
