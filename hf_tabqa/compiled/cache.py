@@ -53,7 +53,7 @@ def load_compiled(model: "TabQAModel | str | Path") -> CompiledModel:
 
 def _compile(model: "TabQAModel", root: Path) -> Path:
     if not (graphs := root / _digest(_state(model))).is_dir():
-        logger.warning("Compiling the model for the CPU. This is done once, and takes about 20 seconds.")
+        logger.warning("Compiling the model for the CPU. This is done once, and takes about 25 seconds.")
         from hf_tabqa.compiled.graphs import write_graphs
 
         with tempfile.TemporaryDirectory(prefix=".", dir=root) as staging:
