@@ -7,7 +7,6 @@ model is loaded already.
 """
 
 import json
-import socket
 import subprocess
 import sys
 import tempfile
@@ -20,7 +19,7 @@ from gradio_client import Client, handle_file
 from transformers import pipeline
 
 from benchmarks.ontology_scale import ontology
-from benchmarks.processes import command
+from benchmarks.processes import command, free_port, wait_until_listening
 from benchmarks.readers import FACTORS, QUESTIONS, ROWS, seconds, show
 from benchmarks.scale import ON_SHEETS, write_sheet
 from hf_tabqa import DEFAULT_MODEL, Answerer, Completer, export, read, train_ontology
@@ -115,13 +114,11 @@ def completing(folder: Path, _factor: int) -> dict[str, tuple]:
 
 
 def demo(sheets: list[Path]) -> None:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     line, started = [sys.executable, "-m", "hf_tabqa", "demo", "--port", str(port)], time.perf_counter()
     with subprocess.Popen(line, stdout=subprocess.DEVNULL) as process:
         try:
-            while process.poll() is None and not is_open(port):
-                time.sleep(0.02)
+            wait_until_listening(process, port)
             show("`demo`, until it listens", [time.perf_counter() - started], (), ())
             client = Client(f"http://127.0.0.1:{port}", verbose=False, analytics_enabled=False)
             ask = partial(client.predict, api_name="/ask")
@@ -129,11 +126,6 @@ def demo(sheets: list[Path]) -> None:
             show(f"`demo`, uploading and asking {ROWS:,} rows", times, (), ())
         finally:
             process.terminate()
-
-
-def is_open(port: int) -> bool:
-    with socket.socket() as probe:
-        return not probe.connect_ex(("127.0.0.1", port))
 
 
 def main(folder: Path) -> None:

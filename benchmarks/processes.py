@@ -1,6 +1,7 @@
-"""Times a whole process. Unix only."""
+"""Times a whole process, on Unix only, and waits for one that serves."""
 
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -28,3 +29,17 @@ def python(*arguments: object) -> Cost:
 
 def command(*arguments: object) -> Cost:
     return python("-m", "hf_tabqa", *arguments)
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+def wait_until_listening(process: subprocess.Popen, port: int) -> None:
+    """Or until it has ended."""
+    while process.poll() is None:
+        with socket.socket() as probe:
+            if not probe.connect_ex(("127.0.0.1", port)):
+                return
+        time.sleep(0.02)

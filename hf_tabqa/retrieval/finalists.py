@@ -11,7 +11,7 @@ from hf_tabqa.padding import stacked
 from hf_tabqa.retrieval.candidates import Candidate, Category, source_of
 from hf_tabqa.retrieval.features import Features
 from hf_tabqa.retrieval.query import Query
-from hf_tabqa.retrieval.words import WORD, bucket, stem
+from hf_tabqa.retrieval.words import WORD, bucket, stem, stems
 
 LEVELS = 4
 """How many headers name a row or a column, from the innermost outwards."""
@@ -65,9 +65,9 @@ def finalists(query: Query, features: Features, scores: np.ndarray) -> Finalists
     # A last row of zeros stands for the words that say nothing of the subject.
     rows = [query.stems.index(word) if word in query.stems else -1 for word in asked]
 
-    def likeness(stems: Sequence[str]) -> np.ndarray:
-        alike = query.alike[:, [query.index.vocabulary.get(word, 0) for word in stems]]
-        return np.vstack([alike, np.zeros(len(stems))])[rows]
+    def likeness(others: Sequence[str]) -> np.ndarray:
+        alike = query.alike[:, [query.index.vocabulary.get(word, 0) for word in others]]
+        return np.vstack([alike, np.zeros(len(others))])[rows]
 
     contexts = [_context(found, query) for found in candidates]
     holds = {text: likeness(_stems(text)).max(axis=1, initial=0) for text in set(contexts)}
@@ -94,14 +94,14 @@ def rescorer_inputs(batch: Sequence[Finalists]) -> dict[str, np.ndarray]:
     }
 
 
-def _coded(stems: Sequence[str], query: Query) -> np.ndarray:
-    buckets = [bucket("0" if word[0].isdigit() else word) if word else 0 for word in stems]
-    return np.stack([buckets, query.meanings.rows(stems) + 1], axis=1).astype(np.int32)
+def _coded(words: Sequence[str], query: Query) -> np.ndarray:
+    buckets = [bucket("0" if word[0].isdigit() else word) if word else 0 for word in words]
+    return np.stack([buckets, query.meanings.rows(words) + 1], axis=1).astype(np.int32)
 
 
 @lru_cache(maxsize=1 << 12)
 def _stems(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(stem, WORD.findall(text.translate(_SIGNS)))))
+    return tuple(filter(None, stems(text.translate(_SIGNS))))
 
 
 def _names(found: Candidate) -> list[str]:

@@ -1,14 +1,13 @@
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.processes import free_port, wait_until_listening
 from tests.samples import REPORT
 
 MARKUP = "<img src=x onerror=document.title='run'><b>Tea</b> ${7*7} {{value}}"
@@ -48,8 +47,7 @@ def sheet(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def demo(ontology_model, answerer):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     command = [
         sys.executable,
         "-m",
@@ -63,11 +61,7 @@ def demo(ontology_model, answerer):
     # The command must keep to this computer, whatever the environment says.
     wishes = {"GRADIO_SERVER_NAME": "127.0.0.2", "GRADIO_SHARE": "False", "NO_PROXY": "127.0.0.1"}
     with subprocess.Popen(command, env=os.environ | wishes) as process:
-        while process.poll() is None:
-            with socket.socket() as probe:
-                if not probe.connect_ex(("127.0.0.1", port)):
-                    break
-            time.sleep(0.2)
+        wait_until_listening(process, port)
         yield f"http://127.0.0.1:{port}"
         process.kill()
 
